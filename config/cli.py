@@ -1,0 +1,52 @@
+"""The entry point behind `wearables-mcp`, `manage.py` and `manage.sh`."""
+
+import importlib
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+from config import environment
+from wearables import __version__
+
+OVERVIEW = """\
+Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
+
+  serve        Run the server and the sync worker
+  demo         Run the server on separate, synthetic data
+  stdio        Speak MCP on standard input and output
+  install      Print set-up lines for MCP clients
+  athlete      Add, list, show, edit or remove athletes
+  connect      Connect an athlete's data source
+  disconnect   Disconnect a source, or erase it
+  key          Create, list, rotate or revoke access keys
+  sync         Fetch now, history included
+  cache        Show what is stored, or forget what can be fetched again
+  rebuild      Derive all figures again from the stored records
+
+Django's own commands work too: `wearables-mcp help --commands` lists them.
+"""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        sys.stdout.write(OVERVIEW)
+        return
+    if arguments == ["--version"]:
+        sys.stdout.write(f"{__version__}\n")
+        return
+    # Everything this program writes holds health data or secrets.
+    os.umask(0o077)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    try:
+        if arguments[0] == "demo":
+            environment.switch_to_demo()
+        # Django would hide a settings error behind "Unknown command".
+        importlib.import_module("config.settings")
+        execute_from_command_line(["wearables-mcp", *arguments])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

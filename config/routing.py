@@ -1,0 +1,37 @@
+"""The ASGI router: MCP paths go to the gateway, and everything else to Django."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
+from django.urls import re_path
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from mcpgateway import http
+
+
+def build_application(pages: Any) -> ASGIApp:
+    routes: list[tuple[str, Any]] = [
+        (r"^mcp/?$", http.streamable),
+        (r"^(?!\.well-known/)(?P<key>[^/]+)/mcp/?$", http.streamable),
+        (r"^(?P<key>[^/]+)/sse/?$", http.sse_stream),
+        (r"^(?P<key>[^/]+)/messages/?$", http.sse_message),
+        (r"", pages),
+    ]
+    router = ProtocolTypeRouter(
+        {"http": URLRouter([re_path(*route) for route in routes]), "websocket": _refuse_websocket}
+    )
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            # Any client can set daphne's root path by header, and only PUBLIC_URL knows about TLS.
+            scope = {**scope, "root_path": "", "scheme": urlsplit(settings.PUBLIC_URL).scheme}
+        await router(scope, receive, send)
+
+    return application
+
+
+async def _refuse_websocket(scope: Scope, receive: Receive, send: Send) -> None:
+    await receive()
+    await send({"type": "websocket.close"})

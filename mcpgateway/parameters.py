@@ -1,0 +1,118 @@
+"""Tool parameters: a flat schema for clients, and a forgiving reader for what models really send."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from wearables.errors import UserError
+from wearables.text import quoted
+
+LONGEST_TEXT = 500
+LONGEST_LIST = 80
+_TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: Literal["string", "integer", "boolean", "array"] = "string"
+    description: str = ""
+    default: Any = None
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] = (0, 10**9)
+    aliases: tuple[str, ...] = ()
+    required: bool = False
+
+    def schema(self) -> dict[str, Any]:
+        schema = {
+            "type": self.type,
+            "items": {"type": "string"} if self.type == "array" else None,
+            "enum": list(self.choices) or None,
+            "default": self.default,
+            "description": self.description or None,
+        }
+        return {key: value for key, value in schema.items() if value is not None}
+
+    def read(self, value: Any) -> Any:
+        readers = {
+            "string": self._text,
+            "integer": self._integer,
+            "boolean": self._boolean,
+            "array": self._list,
+        }
+        return readers[self.type](value)
+
+    def _refuse(self, value: Any, wanted: str) -> UserError:
+        return UserError(f"{self.name} cannot be {quoted(value)}: pass {wanted}.")
+
+    def _text(self, value: Any) -> str:
+        if isinstance(value, bool | list | dict) or len(str(value)) > LONGEST_TEXT:
+            raise self._refuse(value, "one short string")
+        text = str(value).strip()
+        if self.choices and text.lower() not in self.choices:
+            raise self._refuse(value, f"one of {', '.join(self.choices)}")
+        return text.lower() if self.choices else text
+
+    def _integer(self, value: Any) -> int:
+        low, high = self.bounds
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = float("nan")
+        if not (number.is_integer() and low <= number <= high):
+            raise self._refuse(value, f"a whole number from {low} to {high}")
+        return int(number)
+
+    def _boolean(self, value: Any) -> bool:
+        if (truth := _TRUTH.get(str(value).strip().lower())) is None:
+            raise self._refuse(value, "true or false")
+        return truth
+
+    def _list(self, value: Any) -> list[str]:
+        items = value
+        if isinstance(value, str):
+            try:
+                items = json.loads(value) if value.lstrip().startswith("[") else [value]
+            except (ValueError, RecursionError):
+                items = None
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise self._refuse(value, "a list of strings")
+        parts = list(dict.fromkeys(filter(None, (part.strip() for item in items for part in item.split(",")))))
+        if len(parts) > LONGEST_LIST:
+            raise UserError(f"{self.name} has too many entries: pass at most {LONGEST_LIST}.")
+        return parts
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and value.strip().lower() in ("", "null"))
+
+
+def read_arguments(tool: str, parameters: tuple[Parameter, ...], sent: dict[str, Any]) -> dict[str, Any]:
+    """Every parameter's value, with its default where none was sent."""
+    accepted = {name for parameter in parameters for name in (parameter.name, *parameter.aliases)}
+    if unknown := [name for name in sent if name not in accepted]:
+        known = ", ".join(parameter.name for parameter in parameters) or "no arguments"
+        raise UserError(f"Unknown argument {quoted(unknown[0])}: {tool} takes {known}.")
+    values = {}
+    for parameter in parameters:
+        given = [sent[name] for name in (parameter.name, *parameter.aliases) if not is_blank(sent.get(name))]
+        if len(given) > 1 and given[0] != given[1]:
+            raise UserError(f"{parameter.aliases[0]} is another name for {parameter.name}: send only one.")
+        value = parameter.read(given[0]) if given else parameter.default
+        if parameter.required and value in (None, []):
+            raise UserError(f"{tool} needs {parameter.name}: {parameter.description}.")
+        values[parameter.name] = value
+    return values
+
+
+# Each word here is paid for by every tool in every conversation, so the obvious goes unsaid.
+ATHLETE = Parameter("athlete", description="Name; needed if several")
+START_DATE = Parameter("start_date", description="ISO, today, yesterday, or like -6w", aliases=("oldest",))
+END_DATE = Parameter("end_date", aliases=("newest",))
+BUCKET = Parameter("bucket", choices=("day", "week", "month"))
+RAW = Parameter("raw", "boolean", "Source records")
+OFFSET = Parameter("offset", "integer")
+
+
+def date_range(default_days: int | None) -> tuple[Parameter, ...]:
+    return Parameter("days_back", "integer", default=default_days, bounds=(1, 36_600)), START_DATE, END_DATE

@@ -1,0 +1,67 @@
+"""What a tool is, and the list of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from mcpgateway.dates import read_span
+from mcpgateway.parameters import Parameter
+from wearables.access import Access, Authorised
+from wearables.days import Span
+from wearables.errors import UserError
+
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    access: Access
+    arguments: dict[str, Any]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.arguments[name]
+
+    @cached_property
+    def who(self) -> Authorised:
+        return self.access.pick(self["athlete"])
+
+    @cached_property
+    def span(self) -> Span:
+        return read_span(self.who.athlete.today(), self["days_back"], self["start_date"], self["end_date"])
+
+    @cached_property
+    def past_span(self) -> Span:
+        """For measurements, which end today."""
+        today = self.who.athlete.today()
+        if self.span.start > today:
+            raise UserError(f"That range is in the future: for {self.who.athlete}, today is {today}.")
+        return Span(self.span.start, min(self.span.end, today))
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    description: str
+    parameters: tuple[Parameter, ...]
+    run: Callable[[Call], Result]
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = {
+            "type": "object",
+            "properties": {p.name: p.schema() for p in self.parameters},
+        }
+        if required := [parameter.name for parameter in self.parameters if parameter.required]:
+            schema["required"] = required
+        return schema
+
+
+def tool(title: str, *parameters: Parameter) -> Callable[[Callable[[Call], Result]], Tool]:
+    """The function's name and docstring become the tool's name and description."""
+
+    def define(run: Callable[[Call], Result]) -> Tool:
+        return Tool(run.__name__, title, " ".join((run.__doc__ or "").split()), parameters, run)
+
+    return define

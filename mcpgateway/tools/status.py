@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+from mcpgateway import results
+from mcpgateway.parameters import ATHLETE, OFFSET
+from mcpgateway.registry import Call, Result, tool
+from wearables.access import Authorised
+from wearables.models import Connection
+from wearables.queries import sources, status
+from wearables.sync import worker
+
+
+@tool("Status", replace(ATHLETE, description="Only this one"), OFFSET)
+def get_status(call: Call) -> Result:
+    """Use first to learn the athletes' names and today's date, and when data seems missing or old: each
+    source's state, coverage, last sync, and the fix for any fault."""
+    everyone = [call.who] if call["athlete"] else call.access.everyone()
+    offset = call["offset"] or 0
+    result: Result = {"athletes": []}
+    if not worker.is_alive():
+        results.add_note(result, "No sync worker is running, so data is not updated: run `wearables-mcp sync --watch`.")
+    return results.paged(result, "athletes", map(_athlete, everyone[offset:]), matched=len(everyone), offset=offset)
+
+
+def _athlete(who: Authorised) -> Result:
+    athlete = who.athlete
+    notes = [] if who.all_connections else [sources.unavailable(who, name) for name in Connection.Provider.values]
+    if athlete.zone_is_fallback:
+        notes.append(
+            "This time zone is only the server's fallback, so days may be cut at the wrong hour: "
+            "set it with `wearables-mcp athlete edit NAME --timezone TZ`."
+        )
+    return results.compact(
+        {
+            "athlete": athlete.name,
+            "display_name": athlete.display_name,
+            "timezone": athlete.zone.key,
+            "today": athlete.today(),
+            "also_granted": sorted(who.categories),
+            "connections": [_connection(who, each) for each in status.statuses(who)],
+            "notes": notes,
+        }
+    )
+
+
+def _connection(who: Authorised, each: status.ConnectionStatus) -> Result:
+    coverage = {
+        "first": each.first_day,
+        "last": each.last_day,
+        "days_with_data": each.days,
+        "history_complete": each.history_complete,
+    }
+    return results.compact(
+        {
+            "provider": each.connection.provider,
+            "mode": "sandbox" if each.connection.sandbox else "live",
+            "state": each.state,
+            "coverage": results.compact(coverage) if each.connection in who.connections else None,
+            "synced_at": who.athlete.local_minute(each.synced_at) if each.synced_at else None,
+            "problems": each.problems,
+        }
+    )

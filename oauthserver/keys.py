@@ -1,0 +1,57 @@
+"""Access keys: long random secrets, stored as digests and shown once."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from oauthserver.models import AccessKey, Grant
+from wearables.models import Athlete, User
+from wearables.text import clean
+
+PREFIX = "wmk_"
+LAST_USE_PRECISION = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class NewKey:
+    grant: Grant
+    secret: str = field(repr=False)
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create(
+    athletes: Iterable[Athlete], *, categories: Iterable[str] = (), label: str = "", user: User | None = None
+) -> NewKey:
+    with transaction.atomic():
+        grant = Grant.objects.create(user=user, categories=sorted(set(categories)), label=clean(label, 100))
+        grant.athletes.set(athletes)
+        return rotate(grant)
+
+
+def rotate(grant: Grant) -> NewKey:
+    secret = PREFIX + secrets.token_urlsafe(32)
+    AccessKey(grant=grant, digest=digest(secret), last_characters=secret[-4:]).save()
+    return NewKey(grant, secret)
+
+
+def live_grants() -> QuerySet[Grant]:
+    return Grant.objects.filter(Q(user=None) | Q(user__is_active=True)).select_related("user")
+
+
+def grant_for(secret: str) -> Grant | None:
+    return next(iter(live_grants().filter(key__digest=digest(secret))), None)
+
+
+def note_use(grant: Grant) -> None:
+    now = timezone.now()
+    if grant.last_used_at is None or now - grant.last_used_at > LAST_USE_PRECISION:
+        Grant.objects.filter(pk=grant.pk).update(last_used_at=now)

@@ -1,0 +1,109 @@
+import json
+import os
+import socket
+import threading
+import time
+from pathlib import Path
+
+import pytest
+import uvicorn
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support.commands import Cli, database_url
+from tests.support.mcp import Assistant
+from tests.support.rings import Ring
+from wearables.simulator.server import Simulator, settings_for
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def loopback_only():
+    resolve = socket.getaddrinfo
+
+    def guarded(host, *args, **kwargs):
+        assert host in ("127.0.0.1", "localhost", "::1", b"127.0.0.1", b"localhost"), f"A test reached for {host}"
+        return resolve(host, *args, **kwargs)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "getaddrinfo", guarded)
+        yield
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of the providers' specifications and recorded replies, which are not ours to ship."""
+    if not os.environ.get("REFERENCE_DIR"):
+        pytest.skip("REFERENCE_DIR is not set")
+    return lambda path: json.loads((Path(os.environ["REFERENCE_DIR"]) / path).read_text())
+
+
+@pytest.fixture(scope="session")
+def running_simulator():
+    with Simulator() as simulator:
+        yield simulator
+
+
+@pytest.fixture
+def simulator(running_simulator, settings):
+    """Empty, and standing in for every provider."""
+    running_simulator.reset()
+    for name, value in settings_for(running_simulator.url).items():
+        setattr(settings, name, value)
+    return running_simulator
+
+
+@pytest.fixture(scope="session")
+def running_server():
+    """The application on a real socket but in this process, where it shares the tests' clock and settings.
+
+    Daphne can only run in a process of its own: `cli.serve()` starts that.
+    """
+    from config.asgi import application
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        server = uvicorn.Server(uvicorn.Config(application, lifespan="off", log_config=None, ws="none"))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        while not server.started and thread.is_alive():
+            time.sleep(0.01)
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join(5)
+
+
+@pytest.fixture
+def server(running_server, transactional_db, settings):
+    settings.PUBLIC_URL = running_server
+    return running_server
+
+
+@pytest.fixture
+def ring(simulator, transactional_db):
+    """`ring("alex", zone=..., shared=...)` adds an athlete and connects an empty Oura account."""
+    return lambda *args, **options: Ring.connect(simulator, *args, **options)
+
+
+@pytest.fixture
+def assistant(server):
+    """`assistant(alex, bea, allow=["cycle"])` is an MCP client with a new key for those athletes."""
+    return lambda *people, **options: Assistant.with_key(server, people, **options)
+
+
+@pytest.fixture
+def cli(simulator, transactional_db):
+    """Runs commands as processes, on the test's own database."""
+    with Cli(settings_for(simulator.url) | {"DATABASE_URL": database_url()}) as runner:
+        yield runner
+
+
+@pytest.fixture
+def fresh_cli(simulator, tmp_path):
+    """Runs commands as processes, on a DATA_DIR that does not exist yet."""
+    with Cli(settings_for(simulator.url) | {"DATA_DIR": str(tmp_path / "data"), "DATABASE_URL": ""}) as runner:
+        yield runner

@@ -1,0 +1,29 @@
+"""The real settings, in a throw-away folder, with no way to a real provider."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from wearables.simulator.server import settings_for
+
+_data_dir = tempfile.mkdtemp(prefix="wearables-mcp-tests-")
+atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
+os.environ.update(
+    settings_for("http://simulator.invalid"),
+    DATA_DIR=_data_dir,
+    DATABASE_URL=os.environ.get("TEST_DATABASE_URL", f"sqlite:///{_data_dir}/unused.sqlite3"),
+    TIME_ZONE="UTC",
+    # A developer's own .env must not reach the tests, or the commands that they start.
+    WEARABLES_MCP_IGNORE_DOTENV="1",
+)
+os.environ.pop("PUBLIC_URL", None)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, because other threads and processes share it.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,124 @@
+import os
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from mcp import StdioServerParameters
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = [sys.executable, str(ROOT / "manage.py")]
+
+
+def database_url():
+    from django.db import connection
+
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        return f"sqlite:///{name}"
+    return f"{os.environ['TEST_DATABASE_URL'].rpartition('/')[0]}/{name}"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    """The limit only keeps a broken test from hanging."""
+    give_up_at = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up_at, "The awaited state never came."
+        time.sleep(0.05)
+    return value
+
+
+class Running:
+    """A command in the background. `output` has both of its streams."""
+
+    def __init__(self, command, env, cwd=None):
+        descriptor, self._log = tempfile.mkstemp()
+        self.process = subprocess.Popen(
+            command, env=env, cwd=cwd, stdin=subprocess.PIPE, stdout=descriptor, stderr=descriptor, text=True
+        )
+        os.close(descriptor)
+
+    @property
+    def output(self):
+        return Path(self._log).read_text()
+
+    def expect(self, pattern):
+        def found():
+            ended = self.process.poll() is not None
+            match = re.search(pattern, self.output)
+            assert match or not ended, self.output
+            return match
+
+        return wait_until(found)
+
+    def finish(self):
+        return self.process.wait(60)
+
+    def close(self):
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        finally:
+            self.process.kill()
+            self.process.stdin.close()
+            Path(self._log).unlink()
+
+
+class Cli:
+    def __init__(self, env, command=COMMAND, cwd=None):
+        hidden = ("DISPLAY", "WAYLAND_DISPLAY", "DJANGO_SETTINGS_MODULE")
+        self.env = {name: value for name, value in os.environ.items() if name not in hidden}
+        self.env |= {"BROWSER": "true"} | env
+        self.command, self.cwd = command, cwd
+        self._running = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for running in self._running:
+            running.close()
+
+    def run(self, *arguments, input="", **env):
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.env | env, cwd=self.cwd, input=input, capture_output=True, text=True, timeout=120
+        )
+
+    def __call__(self, *arguments, **options):
+        """Standard output of a command that must succeed."""
+        done = self.run(*arguments, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def fails(self, *arguments, **options):
+        """Standard error of a command that must fail cleanly."""
+        done = self.run(*arguments, **options)
+        assert done.returncode != 0, done.stdout
+        assert "Traceback" not in done.stderr, done.stderr
+        return done.stderr
+
+    def start(self, *arguments, **env):
+        self._running.append(Running([*self.command, *map(str, arguments)], self.env | env, self.cwd))
+        return self._running[-1]
+
+    def serve(self, *arguments, **env):
+        """Daphne on a free port. The result has `url`."""
+        port = free_port()
+        running = self.start("serve", "--port", port, *arguments, **env)
+        running.expect("Serving ")
+        running.url = f"http://127.0.0.1:{port}"
+        return running
+
+    def stdio(self, *arguments):
+        return StdioServerParameters(
+            command=self.command[0], args=[*self.command[1:], "stdio", *arguments], env=self.env
+        )

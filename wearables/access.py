@@ -1,0 +1,111 @@
+"""The one way from a request to an athlete's data."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from wearables.errors import UserError
+from wearables.models import Athlete, Connection, Coverage, User
+from wearables.text import name_key, quoted
+
+CATEGORIES = ("location", "cycle")
+NO_ATHLETES = "This grant holds no athletes: ask the server's operator for a new key, or connect again."
+
+
+@dataclass(frozen=True)
+class Authorised:
+    """An athlete whom the caller may read, and how much."""
+
+    athlete: Athlete
+    categories: frozenset[str]
+    for_assistant: bool
+
+    @cached_property
+    def all_connections(self) -> list[Connection]:
+        """For reporting state. Data is read only from `connections`."""
+        return list(self.athlete.connections.all())
+
+    @property
+    def connections(self) -> list[Connection]:
+        return [each for each in self.all_connections if each.shared or not self.for_assistant]
+
+    @cached_property
+    def _coverages(self) -> dict[tuple[int, str], Coverage]:
+        return {}
+
+    def coverages(self, connection: Connection, collections: Iterable[str]) -> list[Coverage]:
+        keys = [(connection.pk, name) for name in collections]
+        if missing := [name for pk, name in keys if (pk, name) not in self._coverages]:
+            stored = {c.collection: c for c in connection.coverages.filter(collection__in=missing)}
+            for name in missing:
+                self._coverages[connection.pk, name] = stored.get(name) or Coverage(collection=name)
+        return [self._coverages[key] for key in keys]
+
+    def reload_sync_state(self) -> None:
+        """After a wait. Connections are updated in place, since callers hold on to them."""
+        self._coverages.clear()
+        latest = self.athlete.connections.in_bulk()
+        for connection in self.all_connections:
+            if connection.pk not in latest or latest[connection.pk].shared != connection.shared:
+                raise UserError(f"{self.athlete}'s connections have just changed: ask again.")
+            for name in ("state", "fault", "failures", "paused_until", "credentials"):
+                setattr(connection, name, getattr(latest[connection.pk], name))
+
+
+@dataclass(frozen=True)
+class Access:
+    athletes: list[Authorised]
+    when_empty: str = NO_ATHLETES
+
+    def everyone(self) -> list[Authorised]:
+        if not self.athletes:
+            raise UserError(self.when_empty)
+        return self.athletes
+
+    def pick(self, name: str | None) -> Authorised:
+        """Unknown and forbidden names answer alike."""
+        everyone = self.everyone()
+        if name is None and len(everyone) == 1:
+            return everyone[0]
+        wanted = name_key(name or "")
+        for authorised in everyone:
+            if authorised.athlete.name_key == wanted:
+                return authorised
+        problem = "Say whose data to read" if name is None else f"No athlete {quoted(name)} in this grant"
+        names = ", ".join(authorised.athlete.name for authorised in everyone)
+        raise UserError(f"{problem}: pass athlete as one of {names}.")
+
+
+def visible_to(user: User) -> QuerySet[Athlete]:
+    if not user.is_active:
+        return Athlete.objects.none()
+    if user.is_superuser:
+        return Athlete.objects.all()
+    return Athlete.objects.filter(Q(user=user) | Q(pk__in=user.coached_athletes.values("pk")))
+
+
+def authorise(
+    user: User | None,
+    among: Q,
+    categories: Iterable[str],
+    *,
+    for_assistant: bool,
+    when_empty: str = NO_ATHLETES,
+) -> Access:
+    """Those athletes matching `among` whom `user` may see now. None is the operator at the command line."""
+    athletes = (Athlete.objects.all() if user is None else visible_to(user)).filter(among)
+    categories = frozenset(categories)
+    return Access(
+        [
+            Authorised(athlete, _capped(categories, athlete) if for_assistant else categories, for_assistant)
+            for athlete in athletes
+        ],
+        when_empty,
+    )
+
+
+def _capped(categories: frozenset[str], athlete: Athlete) -> frozenset[str]:
+    allowed = {"location": athlete.allows_location, "cycle": athlete.allows_cycle}
+    return frozenset(category for category in categories if allowed[category])

@@ -1,0 +1,34 @@
+"""Plain descriptions of a dated series."""
+
+import math
+from collections.abc import Collection, Mapping
+from datetime import date
+
+MINUTES_A_DAY = 1440
+
+
+def mean(values: Collection[float]) -> float:
+    return math.fsum(values) / len(values)
+
+
+def slope_per_week(series: Mapping[date, float]) -> float | None:
+    """Least squares over the real dates, so gaps do not steepen it. Two points make no trend."""
+    if len(series) < 3:
+        return None
+    days = [day.toordinal() for day in series]
+    middle = mean(days)
+    rise = sum((day - middle) * value for day, value in zip(days, series.values(), strict=True))
+    return 7 * rise / sum((day - middle) ** 2 for day in days)
+
+
+def clock_mean(minutes: Collection[float]) -> float:
+    """The circular mean, by which 23:30 and 00:30 average to midnight and not to noon."""
+    angles = [minute * math.tau / MINUTES_A_DAY for minute in minutes]
+    angle = math.atan2(sum(map(math.sin, angles)), sum(map(math.cos, angles)))
+    return angle * MINUTES_A_DAY / math.tau % MINUTES_A_DAY
+
+
+def unwrap_clock(series: Mapping[date, float]) -> dict[date, float]:
+    """Clock times on a straight line through their mean, where earlier is always smaller."""
+    centre, half = clock_mean(series.values()), MINUTES_A_DAY / 2
+    return {day: centre + (minute - centre + half) % MINUTES_A_DAY - half for day, minute in series.items()}

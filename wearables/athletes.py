@@ -1,0 +1,63 @@
+"""Adding, finding and changing athletes."""
+
+import unicodedata
+
+from django.db import IntegrityError, transaction
+
+from wearables.errors import UserError
+from wearables.models import Athlete
+from wearables.sync.derive import rebuild
+from wearables.text import clean, name_key, quoted
+from wearables.zones import canonical_zone
+
+NAME_LIMIT = 60
+
+
+def valid_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", clean(name, NAME_LIMIT + 1))
+    if not name or len(name) > NAME_LIMIT or len(name_key(name)) > 255:
+        raise UserError(f"Give the athlete a name of 1 to {NAME_LIMIT} characters.")
+    if name.startswith("-") or name_key(name) == "null":
+        raise UserError(f"Commands and tools would misread {quoted(name)}: choose another name.")
+    return name
+
+
+def add_athlete(name: str, *, timezone: str = "", display_name: str = "") -> Athlete:
+    athlete = Athlete()
+    edit_athlete(athlete, name=name, timezone=timezone, display_name=display_name)
+    return athlete
+
+
+def edit_athlete(
+    athlete: Athlete, *, name: str | None = None, timezone: str | None = None, display_name: str | None = None
+) -> None:
+    zone_before = athlete.zone
+    if name is not None:
+        athlete.name = valid_name(name)
+    if timezone is not None:
+        athlete.timezone = canonical_zone(timezone) if timezone else ""
+    if display_name is not None:
+        athlete.display_name = clean(display_name, 100)
+    try:
+        with transaction.atomic():
+            athlete.save()
+    except IntegrityError:
+        raise UserError(f"There is already an athlete named {quoted(name)}: choose another name.") from None
+    if athlete.zone != zone_before:
+        regroup_days(athlete)
+
+
+def regroup_days(athlete: Athlete) -> None:
+    """Heart rate is summed up by local day, so it follows a change of zone."""
+    for connection in athlete.connections.all():
+        rebuild(connection)
+
+
+def find_athlete(name: str) -> Athlete:
+    """For the operator's commands. Requests go through `wearables.access`."""
+    athlete = Athlete.objects.filter(name_key=name_key(name)).first()
+    if athlete is None:
+        names = ", ".join(Athlete.objects.values_list("name", flat=True)[:30])
+        known = f"use one of {names}, or add one" if names else "add one"
+        raise UserError(f"No athlete is named {quoted(name)}: {known} with `wearables-mcp athlete add NAME`.")
+    return athlete

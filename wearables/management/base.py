@@ -1,0 +1,70 @@
+"""What all commands share: a ready database, plain output, and one-sentence failures."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.core.management import base, call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from wearables.errors import UserError
+
+
+def migrate_if_needed() -> None:
+    # Several clients may each start `stdio` on an empty folder at the same moment.
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+class BaseCommand(base.BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        try:
+            migrate_if_needed()
+            super().execute(*args, **options)
+        except UserError as error:
+            if options["traceback"]:
+                raise
+            sys.exit(str(error))
+        except DatabaseError as error:
+            if options["traceback"]:
+                raise
+            reason = str(error).partition("\n")[0]
+            sys.exit(f"The database failed ({reason}): check DATABASE_URL, and the space left in DATA_DIR.")
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text + "\n")
+        self.stdout.flush()
+
+    def table(self, headings: Sequence[str], rows: Sequence[Sequence[object]], *, if_empty: str) -> None:
+        from rich.console import Console
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        if not rows:
+            self.say(if_empty)
+            return
+        table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
+        for row in rows:
+            # Plain strings would be read as rich's markup.
+            table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+        Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+    def confirm(self, what: str, name: str, *, already: bool) -> None:
+        """Erasing needs the athlete's name typed, or --yes."""
+        if already:
+            return
+        if not sys.stdin.isatty():
+            raise UserError(f"This erases {what} for good: add --yes to go ahead.")
+        if input(f"This erases {what} for good. Type {name} to go ahead: ").strip() != name:
+            raise UserError("That is not the name, so nothing was erased.")

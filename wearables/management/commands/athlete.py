@@ -1,0 +1,103 @@
+import shlex
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from wearables import athletes, connections
+from wearables.errors import UserError
+from wearables.management.base import BaseCommand
+from wearables.management.selection import chosen_athletes
+from wearables.models import Athlete, Connection
+from wearables.providers.oura.oauth import TERMS_NOTICE, TERMS_URL
+from wearables.queries.status import statuses
+
+
+def describe_zone(athlete: Athlete) -> str:
+    return f"{athlete.zone.key}{' (the server’s, as none is set)' * athlete.zone_is_fallback}"
+
+
+class Command(BaseCommand):
+    help = "Add, list, show, edit or remove athletes."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        actions.add_parser("list", help="list athletes and their connections")
+        add = actions.add_parser("add", help="add an athlete")
+        show = actions.add_parser("show", help="show one athlete's settings and sync state")
+        edit = actions.add_parser("edit", help="change an athlete")
+        remove = actions.add_parser("remove", help="erase an athlete and all their data")
+        for action in (add, show, edit, remove):
+            action.add_argument("name", metavar="NAME")
+        for action in (add, edit):
+            action.add_argument("--timezone", metavar="TZ", help="such as Europe/Berlin")
+            action.add_argument("--display-name", metavar="TEXT")
+        edit.add_argument("--name", dest="new_name", metavar="NEW_NAME")
+        sharing = edit.add_mutually_exclusive_group()
+        for flag, shared in (("--share", True), ("--no-share", False)):
+            meaning = f"assistants may {'' if shared else 'not '}read the ring's data"
+            sharing.add_argument(flag, dest="shared", action="store_const", const=shared, help=meaning)
+        remove.add_argument("--yes", action="store_true", help="do not ask first")
+
+    def handle(self, *, action: str, **options: Any) -> None:
+        getattr(self, f"do_{action}")(**options)
+
+    def do_add(self, name: str, timezone: str | None, display_name: str | None, **options: Any) -> None:
+        athlete = athletes.add_athlete(name, timezone=timezone or "", display_name=display_name or "")
+        self.say(f"Added {athlete}, in the time zone {describe_zone(athlete)}.")
+        self.say(f"Next: wearables-mcp connect oura {shlex.quote(athlete.name)} --share (or --no-share)")
+
+    def do_list(self, **options: Any) -> None:
+        rows = [
+            (
+                who.athlete.name,
+                who.athlete.display_name,
+                describe_zone(who.athlete),
+                ", ".join(f"{status.connection.label}: {status.state}" for status in statuses(who)) or "none",
+            )
+            for who in chosen_athletes(None)
+        ]
+        self.table(
+            ("Name", "Display name", "Time zone", "Connections"),
+            rows,
+            if_empty="There are no athletes. Add one with: wearables-mcp athlete add NAME",
+        )
+
+    def do_show(self, name: str, **options: Any) -> None:
+        (who,) = chosen_athletes(name)
+        athlete = who.athlete
+        self.say(athlete.name + (f" ({athlete.display_name})" if athlete.display_name else ""))
+        self.say(f"Time zone: {describe_zone(athlete)}")
+        for status in statuses(who):
+            sharing = "shared" if status.connection.shared else "not shared"
+            self.say(f"{status.connection.label}: {status.state}, {sharing} with assistants")
+            if status.days:
+                self.say(f"  Days with data: {status.days:,}, from {status.first_day} to {status.last_day}")
+            self.say(f"  Last synced: {athlete.local_minute(status.synced_at) if status.synced_at else 'never'}")
+            for problem in status.problems:
+                self.say(f"  {problem}")
+        if not who.all_connections:
+            self.say("No source is connected.")
+
+    def do_edit(self, name: str, new_name: str | None, shared: bool | None, **options: Any) -> None:
+        athlete = athletes.find_athlete(name)
+        changes = {"name": new_name, "timezone": options["timezone"], "display_name": options["display_name"]}
+        if shared is None and all(value is None for value in changes.values()):
+            raise UserError("Say what to change: `wearables-mcp athlete edit --help` lists the options.")
+        ring = athlete.connections.filter(provider=Connection.Provider.OURA)
+        if shared is not None and not ring.exists():
+            raise UserError(f"{athlete} has no ring to share: run `wearables-mcp connect oura` first.")
+        athletes.edit_athlete(athlete, **changes)
+        if shared is not None:
+            ring.update(shared=shared)
+        if shared:
+            self.say(f"{TERMS_NOTICE}: {TERMS_URL}\n")
+        self.do_show(athlete.name)
+
+    def do_remove(self, name: str, yes: bool, **options: Any) -> None:
+        athlete = athletes.find_athlete(name)
+        if athlete.connections.exists():
+            self.confirm(f"{athlete} and all their stored data", athlete.name, already=yes)
+        warnings = connections.remove_athlete(athlete)
+        self.say(f"Removed {athlete} and all their data.")
+        if warnings:
+            raise UserError(" ".join(warnings))

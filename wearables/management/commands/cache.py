@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db.models import Count, Max, Min, Sum
+from django.db.models.functions import Length
+
+from wearables.management.base import BaseCommand
+from wearables.management.selection import add_athlete_option, chosen_athletes
+from wearables.models import Connection
+from wearables.sync import cache
+from wearables.text import counted
+
+NOTHING = "Nothing is stored."
+
+
+class Command(BaseCommand):
+    help = "Show what is stored, or forget what can be fetched again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        action = parser.add_mutually_exclusive_group()
+        action.add_argument("--status", action="store_true", help="show what is stored (the default)")
+        action.add_argument("--clear", action="store_true", help="forget what can be fetched again")
+        add_athlete_option(parser)
+
+    def handle(self, *, athlete: str | None, clear: bool, **options: Any) -> None:
+        connections = [connection for who in chosen_athletes(athlete) for connection in who.connections]
+        if clear:
+            self.say("\n".join(map(self.clear, connections)) or NOTHING)
+            return
+        rows = [
+            (connection.athlete, connection.label, *row, f"{size / 1e6:.1f}")
+            for connection in connections
+            for *row, size in connection.documents.values_list("collection")
+            .annotate(Count("pk"), Min("day"), Max("day"), size=Sum(Length("body")))
+            .order_by("collection")
+        ]
+        self.table(("Athlete", "Source", "Collection", "Records", "From", "To", "MB"), rows, if_empty=NOTHING)
+
+    def clear(self, connection: Connection) -> str:
+        forgotten, kept = cache.clear(connection)
+        spared = f" Kept {kept:,} that {connection.label} would not send again now." if kept else ""
+        return f"{connection}: forgot {counted(forgotten, 'record')}, for the next sync to fetch.{spared}"

@@ -1,0 +1,54 @@
+import os
+import sys
+import webbrowser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from wearables.athletes import find_athlete
+from wearables.errors import UserError
+from wearables.management.base import BaseCommand
+from wearables.providers.oura import account, oauth
+from wearables.providers.oura.callback import CallbackListener
+
+NEXT_STEP = "A running server starts syncing by itself. To fetch now: wearables-mcp sync"
+
+
+def has_browser() -> bool:
+    """On a bare server, `webbrowser` would take over the terminal with a text browser."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))
+
+
+class Command(BaseCommand):
+    help = "Connect an athlete's data source."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        providers = parser.add_subparsers(dest="provider", required=True)
+        oura = providers.add_parser("oura", help="authorize at Oura")
+        oura.add_argument("name", metavar="NAME")
+        choice = oura.add_mutually_exclusive_group()
+        choice.add_argument("--share", action="store_true", help="assistants may read the ring's data")
+        choice.add_argument("--no-share", action="store_true", help="store it, but keep it from assistants")
+        choice.add_argument("--sandbox", action="store_true", help="use Oura's invented test data")
+
+    def handle(self, *, provider: str, **options: Any) -> None:
+        getattr(self, f"connect_{provider}")(**options)
+
+    def connect_oura(self, name: str, share: bool, no_share: bool, sandbox: bool, **options: Any) -> None:
+        athlete = find_athlete(name)
+        if sandbox:
+            account.connect_sandbox(athlete)
+            self.say(f"Connected {athlete} to Oura's sandbox, whose values are invented. {NEXT_STEP}")
+            return
+        self.say(f"{oauth.TERMS_NOTICE}: {oauth.TERMS_URL}\n")
+        if not (share or no_share):
+            raise UserError("Choose whether assistants may read this ring's data: add --share or --no-share.")
+        attempt = oauth.begin(settings.OURA_REDIRECT_URI)
+        with CallbackListener(attempt) as listener:
+            self.say(f"Open this address, signed in to Oura as {athlete}:\n\n{attempt.url}\n")
+            self.say("Waiting for Oura. If the browser is on another machine, paste the address it ends on here.")
+            if has_browser():
+                webbrowser.open(attempt.url)
+            account.connect(athlete, attempt, listener.wait(), shared=share)
+        self.say(f"Connected {athlete}'s ring, {'shared' if share else 'not shared'} with assistants. {NEXT_STEP}")

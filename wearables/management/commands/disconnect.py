@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from wearables import connections
+from wearables.athletes import find_athlete
+from wearables.errors import UserError
+from wearables.management.base import BaseCommand
+from wearables.models import Connection
+
+
+class Command(BaseCommand):
+    help = "Disconnect a source and revoke its credentials. History stays unless you erase it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("provider", choices=Connection.Provider.values)
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--erase", action="store_true", help="also erase everything stored from it")
+
+    def handle(self, *, provider: str, name: str, erase: bool, **options: Any) -> None:
+        athlete = find_athlete(name)
+        connection = athlete.connections.filter(provider=provider).first()
+        if connection is None:
+            raise UserError(f"{athlete} has no {provider} connection: `wearables-mcp athlete list` shows who has.")
+        warning = connections.disconnect(connection, erase=erase)
+        outcome = "Its data is erased." if erase or connection.sandbox else "Its history stays; --erase removes it."
+        self.say(f"Disconnected {athlete} from {connection.label}. {outcome}")
+        if warning:
+            raise UserError(warning)

@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from wearables.management.base import BaseCommand
+from wearables.management.selection import add_athlete_option, chosen_athletes
+from wearables.sync.derive import rebuild
+from wearables.text import counted
+
+
+class Command(BaseCommand):
+    help = "Derive all figures again from the stored records. Needs no network."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_athlete_option(parser)
+
+    def handle(self, *, athlete: str | None, **options: Any) -> None:
+        connections = [connection for who in chosen_athletes(athlete) for connection in who.connections]
+        for connection in connections:
+            rebuild(connection)
+            days, records = (
+                counted(connection.days.count(), "day"),
+                counted(connection.documents.count(), "record"),
+            )
+            self.say(f"{connection}: rebuilt {days} from {records}.")
+        if not connections:
+            self.say("Nothing is stored.")

@@ -1,0 +1,74 @@
+import signal
+import sys
+import threading
+import time
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from wearables.access import Authorised
+from wearables.errors import UserError
+from wearables.management.base import BaseCommand
+from wearables.management.selection import add_athlete_option, chosen_athletes
+from wearables.models import Connection
+from wearables.queries import sources, status
+from wearables.sync.manual import sync_now
+from wearables.sync.worker import Worker
+from wearables.text import counted
+
+
+class Command(BaseCommand):
+    help = "Fetch recent days and any missing history now."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_athlete_option(parser)
+        parser.add_argument("--full", action="store_true", help="also read all stored history again")
+        parser.add_argument("--watch", action="store_true", help="keep running as a stand-alone worker")
+
+    def handle(self, *, athlete: str | None, full: bool, watch: bool, **options: Any) -> None:
+        if watch:
+            if full:
+                raise UserError("--full is a single pass: run it without --watch.")
+            self.watch(chosen_athletes(athlete)[0].athlete.pk if athlete is not None else None)
+            return
+        work = [
+            (who, connection)
+            for who in chosen_athletes(athlete)
+            for connection in who.connections
+            if connection.state != Connection.State.DISCONNECTED
+        ]
+        if not work:
+            hint = "Nothing is connected: run `wearables-mcp connect oura NAME --share` (or --no-share)."
+            if athlete is not None:
+                raise UserError(hint)
+            self.say(hint)
+        if problems := [f"{each}: {problem}" for who, each in work for problem in self.sync(who, each, full)]:
+            raise UserError("\n".join(problems))
+
+    def watch(self, athlete_id: int | None) -> None:
+        stop = threading.Event()
+        for name in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(name, lambda *_: stop.set())
+        with Worker(athlete_id=athlete_id):
+            self.say("Syncing until stopped.")
+            stop.wait()
+
+    def sync(self, who: Authorised, connection: Connection, full: bool) -> list[str]:
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        started_at = time.time()
+        with Progress(transient=True, disable=not sys.stdout.isatty()) as progress:
+            task = progress.add_task(escape(str(connection)), total=1)
+            sync_now(connection, full=full, report=lambda plan: progress.update(task, completed=plan.history_done))
+        who.reload_sync_state()
+        result = next(each for each in status.statuses(who) if each.connection == connection)
+        extent = f", {result.first_day} to {result.last_day}" if result.days else ""
+        self.say(f"{connection}: {counted(result.days, 'day')} stored{extent}.")
+
+        coverages = list(connection.coverages.all())
+        if doubted := [coverage.collection for coverage in coverages if coverage.removal_pending]:
+            self.say(f"  Records vanished upstream ({', '.join(doubted)}). They go if the next sync agrees.")
+        seen_now = [c for c in coverages if any(entry["seen_at"] >= started_at for entry in c.unreadable)]
+        trouble = sources.problem(who, connection)
+        return ([trouble] if trouble else []) + status.collection_faults(coverages) + status.unreadable_notes(seen_now)

@@ -1,0 +1,14 @@
+from django.core.management.base import CommandParser
+from django.db.models import Q
+
+from wearables.access import CATEGORIES, Authorised, authorise
+from wearables.athletes import find_athlete
+
+
+def add_athlete_option(parser: CommandParser) -> None:
+    parser.add_argument("--athlete", metavar="NAME", help="only this athlete")
+
+
+def chosen_athletes(name: str | None) -> list[Authorised]:
+    among = Q() if name is None else Q(pk=find_athlete(name).pk)
+    return authorise(None, among, CATEGORIES, for_assistant=False).athletes

@@ -1,0 +1,341 @@
+import django.contrib.auth.models
+import django.contrib.auth.validators
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("provider", models.CharField(choices=[("oura", "Oura")], max_length=16)),
+                ("sandbox", models.BooleanField(default=False)),
+                ("account_id", models.CharField(blank=True, max_length=200)),
+                ("credentials", models.TextField(blank=True, editable=False)),
+                ("shared", models.BooleanField(verbose_name="assistants may read it")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("connected", "Connected"),
+                            ("reconnect_needed", "Reconnect Needed"),
+                            ("disconnected", "Disconnected"),
+                        ],
+                        default="connected",
+                        max_length=20,
+                    ),
+                ),
+                ("fault", models.TextField(blank=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("paused_until", models.DateTimeField(blank=True, null=True)),
+                ("rate_limited", models.BooleanField(default=False)),
+                ("next_sync_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("requested_at", models.DateTimeField(blank=True, null=True)),
+                ("lease_owner", models.CharField(blank=True, max_length=32)),
+                ("lease_until", models.DateTimeField(blank=True, null=True)),
+                ("refreshing_until", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "ordering": ["-provider"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("worker", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="User",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                (
+                    "is_superuser",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Designates that this user has all permissions without explicitly assigning them.",
+                        verbose_name="superuser status",
+                    ),
+                ),
+                (
+                    "username",
+                    models.CharField(
+                        error_messages={"unique": "A user with that username already exists."},
+                        help_text="Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.",
+                        max_length=150,
+                        unique=True,
+                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
+                        verbose_name="username",
+                    ),
+                ),
+                ("first_name", models.CharField(blank=True, max_length=150, verbose_name="first name")),
+                ("last_name", models.CharField(blank=True, max_length=150, verbose_name="last name")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="email address")),
+                (
+                    "is_staff",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Designates whether the user can log into this admin site.",
+                        verbose_name="staff status",
+                    ),
+                ),
+                (
+                    "is_active",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Designates whether this user should be treated as active. Unselect this instead of deleting accounts.",
+                        verbose_name="active",
+                    ),
+                ),
+                ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
+                (
+                    "groups",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="The groups this user belongs to. A user will get all permissions granted to each of their groups.",
+                        related_name="user_set",
+                        related_query_name="user",
+                        to="auth.group",
+                        verbose_name="groups",
+                    ),
+                ),
+                (
+                    "user_permissions",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="Specific permissions for this user.",
+                        related_name="user_set",
+                        related_query_name="user",
+                        to="auth.permission",
+                        verbose_name="user permissions",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "user",
+                "verbose_name_plural": "users",
+                "abstract": False,
+            },
+            managers=[
+                ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Athlete",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=60)),
+                ("name_key", models.CharField(editable=False, max_length=255, unique=True)),
+                ("display_name", models.CharField(blank=True, max_length=100)),
+                ("timezone", models.CharField(blank=True, max_length=64, verbose_name="time zone")),
+                (
+                    "allows_location",
+                    models.BooleanField(default=True, verbose_name="assistants may be granted location"),
+                ),
+                (
+                    "allows_cycle",
+                    models.BooleanField(default=True, verbose_name="assistants may be granted cycle data"),
+                ),
+                (
+                    "coaches",
+                    models.ManyToManyField(blank=True, related_name="coached_athletes", to=settings.AUTH_USER_MODEL),
+                ),
+                (
+                    "user",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="own_athlete",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name_key"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("collection", models.CharField(max_length=40)),
+                ("remote_id", models.CharField(max_length=200)),
+                ("day", models.DateField()),
+                ("digest", models.CharField(max_length=32)),
+                ("missing_upstream", models.BooleanField(default=False)),
+                ("body", models.TextField()),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="documents",
+                        to="wearables.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="connection",
+            name="athlete",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="connections", to="wearables.athlete"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Coverage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("collection", models.CharField(max_length=40)),
+                ("fetched_days", models.JSONField(default=list)),
+                ("stale_days", models.JSONField(default=list)),
+                ("unreadable", models.JSONField(default=list)),
+                ("removal_pending", models.BooleanField(default=False)),
+                ("attempted_at", models.DateTimeField(null=True)),
+                ("synced_at", models.DateTimeField(null=True)),
+                ("fault", models.TextField(blank=True)),
+                ("fault_in_recent", models.BooleanField(default=False)),
+                ("permission_missing", models.BooleanField(default=False)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("retry_at", models.DateTimeField(null=True)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="coverages", to="wearables.connection"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DailyMetrics",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("values", models.JSONField()),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="days",
+                        to="wearables.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="wearables.document",
+                    ),
+                ),
+                ("remote_id", models.CharField(max_length=200)),
+                ("day", models.DateField()),
+                ("start_local", models.CharField(max_length=19)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("sport", models.CharField(blank=True, max_length=60)),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("elapsed_s", models.FloatField(null=True)),
+                ("distance_m", models.FloatField(null=True)),
+                ("kcal", models.FloatField(null=True)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="wearables.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tag",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="wearables.document",
+                    ),
+                ),
+                ("kind", models.CharField(max_length=16)),
+                ("name", models.CharField(max_length=100)),
+                ("comment", models.TextField(blank=True)),
+                ("start_day", models.DateField()),
+                ("end_day", models.DateField(null=True)),
+                ("start_time", models.CharField(blank=True, max_length=32)),
+                ("end_time", models.CharField(blank=True, max_length=32)),
+                ("about_cycle", models.BooleanField(default=False)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="wearables.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(fields=["connection", "collection", "day"], name="documents_by_day"),
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(fields=("connection", "collection", "remote_id"), name="one_document"),
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(fields=("athlete", "provider"), name="one_connection_a_provider"),
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("account_id", ""), _negated=True),
+                fields=("provider", "account_id"),
+                name="one_athlete_an_account",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="coverage",
+            constraint=models.UniqueConstraint(fields=("connection", "collection"), name="one_coverage"),
+        ),
+        migrations.AddConstraint(
+            model_name="dailymetrics",
+            constraint=models.UniqueConstraint(fields=("connection", "day"), name="one_row_a_day"),
+        ),
+        migrations.AddIndex(
+            model_name="activity",
+            index=models.Index(fields=["connection", "day"], name="activities_by_day"),
+        ),
+        migrations.AddIndex(
+            model_name="tag",
+            index=models.Index(fields=["connection", "start_day"], name="tags_by_day"),
+        ),
+    ]

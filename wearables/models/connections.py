@@ -1,0 +1,129 @@
+from datetime import date
+
+from django.db import models
+from django.utils import timezone
+
+from wearables.days import Span, merge
+from wearables.models.people import Athlete
+
+
+class Connection(models.Model):
+    """One athlete's link to one provider, and the unit that a worker leases."""
+
+    class Provider(models.TextChoices):
+        OURA = "oura", "Oura"
+
+    class State(models.TextChoices):
+        CONNECTED = "connected"
+        RECONNECT_NEEDED = "reconnect_needed"
+        DISCONNECTED = "disconnected"
+
+    athlete = models.ForeignKey(Athlete, models.CASCADE, related_name="connections")
+    provider = models.CharField(max_length=16, choices=Provider)
+    sandbox = models.BooleanField(default=False)
+    account_id = models.CharField(max_length=200, blank=True)
+    credentials = models.TextField(blank=True, editable=False)
+    shared = models.BooleanField("assistants may read it")
+    state = models.CharField(max_length=20, choices=State, default=State.CONNECTED)
+
+    fault = models.TextField(blank=True)
+    failures = models.PositiveIntegerField(default=0)
+    paused_until = models.DateTimeField(null=True, blank=True)
+    rate_limited = models.BooleanField(default=False)
+    next_sync_at = models.DateTimeField(default=timezone.now)
+    requested_at = models.DateTimeField(null=True, blank=True)
+    lease_owner = models.CharField(max_length=32, blank=True)
+    lease_until = models.DateTimeField(null=True, blank=True)
+    refreshing_until = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-provider"]
+        constraints = [
+            models.UniqueConstraint(fields=["athlete", "provider"], name="one_connection_a_provider"),
+            models.UniqueConstraint(
+                fields=["provider", "account_id"],
+                condition=~models.Q(account_id=""),
+                name="one_athlete_an_account",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.athlete}: {self.label}"
+
+    @property
+    def label(self) -> str:
+        return self.get_provider_display() + " sandbox" * self.sandbox
+
+    @property
+    def source(self) -> str:
+        return self.provider + "_sandbox" * self.sandbox
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until is not None and self.paused_until > timezone.now()
+
+
+def _load(pairs: list[list[str]]) -> list[Span]:
+    return [Span(date.fromisoformat(start), date.fromisoformat(end)) for start, end in pairs]
+
+
+def _dump(spans: list[Span]) -> list[list[str]]:
+    return [[str(span.start), str(span.end)] for span in merge(spans)]
+
+
+class Coverage(models.Model):
+    """How far one collection of a connection is synced, and what stands in its way."""
+
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="coverages")
+    collection = models.CharField(max_length=40)
+    fetched_days = models.JSONField(default=list)
+    stale_days = models.JSONField(default=list)
+    unreadable = models.JSONField(default=list)
+    """Records that could not be read: dicts of start, end, reason and seen_at."""
+    removal_pending = models.BooleanField(default=False)
+
+    attempted_at = models.DateTimeField(null=True)
+    synced_at = models.DateTimeField(null=True)
+    """Both refer to the recent days, and are taken before the request."""
+    fault = models.TextField(blank=True)
+    fault_in_recent = models.BooleanField(default=False)
+    permission_missing = models.BooleanField(default=False)
+    failures = models.PositiveIntegerField(default=0)
+    retry_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["connection", "collection"], name="one_coverage")]
+
+    def __str__(self) -> str:
+        return self.collection
+
+    @property
+    def fetched(self) -> list[Span]:
+        return _load(self.fetched_days)
+
+    @fetched.setter
+    def fetched(self, spans: list[Span]) -> None:
+        self.fetched_days = _dump(spans)
+
+    @property
+    def stale(self) -> list[Span]:
+        """Days that are stored, and queued to be read again."""
+        return _load(self.stale_days)
+
+    @stale.setter
+    def stale(self, spans: list[Span]) -> None:
+        self.stale_days = _dump(spans)
+
+    @property
+    def unreadable_spans(self) -> list[Span]:
+        return _load([[entry["start"], entry["end"]] for entry in self.unreadable])
+
+
+class Heartbeat(models.Model):
+    """A running worker. Questions wait for fresh data only while one is alive."""
+
+    worker = models.CharField(max_length=32, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.worker

@@ -1,0 +1,90 @@
+"""Documents hold what a provider sent. Every other table here is derived from them."""
+
+import json
+from typing import Any
+
+from django.db import models
+
+from wearables.models.connections import Connection
+
+
+class Document(models.Model):
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="documents", db_index=False)
+    collection = models.CharField(max_length=40)
+    remote_id = models.CharField(max_length=200)
+    day = models.DateField()
+    digest = models.CharField(max_length=32)
+    missing_upstream = models.BooleanField(default=False)
+    # JSON as text: PostgreSQL's JSON type refuses some strings that providers can send.
+    body = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["connection", "collection", "remote_id"], name="one_document")]
+        indexes = [models.Index(fields=["connection", "collection", "day"], name="documents_by_day")]
+
+    def __str__(self) -> str:
+        return f"{self.collection} {self.remote_id}"
+
+    @property
+    def payload(self) -> dict[str, Any]:
+        payload: dict[str, Any] = json.loads(self.body)
+        return payload
+
+
+class DailyMetrics(models.Model):
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="days", db_index=False)
+    day = models.DateField()
+    values = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["connection", "day"], name="one_row_a_day")]
+
+    def __str__(self) -> str:
+        return str(self.day)
+
+
+class DerivedRow(models.Model):
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="+", db_index=False)
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class Tag(DerivedRow):
+    """A tag, a guided session or a period of rest mode."""
+
+    kind = models.CharField(max_length=16)
+    name = models.CharField(max_length=100)
+    comment = models.TextField(blank=True)
+    start_day = models.DateField()
+    end_day = models.DateField(null=True)
+    """Null while it is still on."""
+    # ISO text, since a timestamp column would forget the clock where the athlete was.
+    start_time = models.CharField(max_length=32, blank=True)
+    end_time = models.CharField(max_length=32, blank=True)
+    about_cycle = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["connection", "start_day"], name="tags_by_day")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} on {self.start_day}"
+
+
+class Activity(DerivedRow):
+    remote_id = models.CharField(max_length=200)
+    day = models.DateField()
+    start_local = models.CharField(max_length=19)
+    started_at = models.DateTimeField(null=True)
+    sport = models.CharField(max_length=60, blank=True)
+    name = models.CharField(max_length=100, blank=True)
+    elapsed_s = models.FloatField(null=True)
+    distance_m = models.FloatField(null=True)
+    kcal = models.FloatField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["connection", "day"], name="activities_by_day")]
+
+    def __str__(self) -> str:
+        return self.remote_id

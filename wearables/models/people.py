@@ -1,0 +1,48 @@
+from datetime import date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from wearables.text import name_key
+
+
+class User(AbstractUser):
+    """An operator (superuser), a coach, or an athlete's own account."""
+
+
+class Athlete(models.Model):
+    name = models.CharField(max_length=60)
+    name_key = models.CharField(max_length=255, unique=True, editable=False)
+    display_name = models.CharField(max_length=100, blank=True)
+    timezone = models.CharField("time zone", max_length=64, blank=True)
+    user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="own_athlete")
+    coaches = models.ManyToManyField(User, blank=True, related_name="coached_athletes")
+    allows_location = models.BooleanField("assistants may be granted location", default=True)
+    allows_cycle = models.BooleanField("assistants may be granted cycle data", default=True)
+
+    class Meta:
+        ordering = ["name_key"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = name_key(self.name)
+        super().save(*args, **kwargs)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone or settings.TIME_ZONE)
+
+    @property
+    def zone_is_fallback(self) -> bool:
+        return not self.timezone
+
+    def today(self) -> date:
+        return datetime.now(self.zone).date()
+
+    def local_minute(self, moment: datetime) -> str:
+        return moment.astimezone(self.zone).isoformat(timespec="minutes")

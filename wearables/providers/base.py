@@ -1,0 +1,49 @@
+"""The description of a provider that the sync engine and the queries work from."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from wearables.days import Span
+from wearables.models import Connection
+from wearables.providers.records import Batch, Payload, Row, Values
+
+
+@dataclass(frozen=True)
+class Collection:
+    name: str
+    noun: str
+    """As in "No night recorded on ..."."""
+    read: Callable[[Iterable[Any]], Batch]
+    metrics: tuple[str, ...] = ()
+    daily: Callable[[list[Payload], ZoneInfo], dict[date, Values]] | None = None
+    row: Callable[[Payload], Row] | None = None
+    scope: str = ""
+    every: timedelta = timedelta(minutes=30)
+    recent_days: int = 14
+    ahead_days: int = 1
+    """An evening nap, or a traveller's morning, is already labelled tomorrow."""
+    window_days: int = 90
+    empty_window_days: int = 366
+    """The stride through stretches of history that hold nothing."""
+    prefetch_days: int | None = None
+    """Older days are fetched only when asked for. None is all history."""
+    utc_days: bool = False
+    """Documents are cut at midnight UTC, so a local day draws on its neighbours."""
+    occasional: bool = False
+    """Most days have no record, so a day without one is not worth a note."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    collections: dict[str, Collection]
+    history_start: date
+    fetch: Callable[[Connection, Collection, Span, float | None], list[Any]]
+    """Every record of the span or an `UpstreamError`, never a part. The last argument is a deadline."""
+    revoke: Callable[[Connection], None]
+
+    def collection_of(self, metric: str) -> Collection | None:
+        """Where two collections hold a metric, the later one is its home."""
+        return next((c for c in reversed(self.collections.values()) if metric in c.metrics), None)

@@ -1,0 +1,19 @@
+from typing import Any
+
+from wearables import crypto
+from wearables.models import Connection
+from wearables.providers.errors import ReconnectNeeded, RetryLater
+
+
+def credentials_of(connection: Connection) -> dict[str, Any]:
+    if not connection.credentials:
+        raise ReconnectNeeded(f"{connection.label} is not connected.")
+    secrets = crypto.unseal(connection.credentials)
+    if secrets is None:
+        # Not ReconnectNeeded: syncing should resume by itself once the right key is back.
+        raise RetryLater(
+            "The stored credentials were encrypted with another key: put back the original "
+            "secrets.json, or connect again.",
+            whole_connection=True,
+        )
+    return secrets

@@ -1,0 +1,50 @@
+"""Ties an athlete to an Oura account, or to Oura's sandbox."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+
+from wearables import connections
+from wearables.errors import UserError
+from wearables.models import Athlete, Connection
+from wearables.providers.errors import UpstreamError
+from wearables.providers.oura import client, oauth
+from wearables.text import quoted
+
+OURA = Connection.Provider.OURA
+
+
+def connect(athlete: Athlete, attempt: oauth.Attempt, callback: Mapping[str, str], *, shared: bool) -> Connection:
+    """Finish an authorization. The caller has matched `state`, and does so only once."""
+    if callback.get("error") == "access_denied":
+        raise UserError("Access was declined at Oura, so nothing changed: connect again and allow it.")
+    if not callback.get("code"):
+        error = quoted(callback.get("error", "no code"))
+        raise UserError(f"Oura answered {error}: check the app's scopes and redirect URI, and connect again.")
+    try:
+        tokens = oauth.exchange(attempt, callback["code"])
+        account_id = client.account_id(tokens.access_token)
+    except UpstreamError as error:
+        raise UserError(f"{error} Nothing changed: connect again.") from None
+    try:
+        return connections.save(athlete, OURA, account_id, asdict(tokens), shared=shared)
+    except UserError:
+        # Revoking for an account that is connected to someone else could end that connection too.
+        if not Connection.objects.filter(provider=OURA, account_id=account_id).exists():
+            with suppress(UpstreamError):
+                oauth.revoke_tokens(tokens)
+        raise
+
+
+def connect_sandbox(athlete: Athlete) -> Connection:
+    if athlete.connections.filter(sandbox=False).exists():
+        raise UserError(
+            f"{athlete} has real data, which sandbox data must not mix with: "
+            "add a separate athlete with `wearables-mcp athlete add sandbox`."
+        )
+    connection, _ = Connection.objects.update_or_create(
+        athlete=athlete,
+        provider=OURA,
+        defaults={"sandbox": True, "shared": True, **connections.fresh_start()},
+    )
+    return connection

@@ -1,0 +1,71 @@
+"""What is fetched from Oura, most wanted first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+
+from wearables.providers.base import Collection, Provider
+from wearables.providers.oura import client, oauth, shapes
+from wearables.providers.oura.normalize import daily, heartrate, night, rows
+from wearables.providers.records import Payload, Row, Shape, Values, reader
+
+
+def _daily(
+    name: str,
+    noun: str,
+    scope: str,
+    shape: type[daily.DailyShape],
+    summarise: Callable[[list[daily.DailyShape]], Values],
+    *metrics: str,
+) -> Collection:
+    return Collection(name, noun, reader(shape), metrics, daily.by_day(shape, summarise), scope=scope)
+
+
+def _rows(name: str, noun: str, scope: str, shape: type[Shape], row: Callable[[Payload], Row]) -> Collection:
+    spans_days = issubclass(shape, shapes.Period)
+    return Collection(
+        name,
+        noun,
+        reader(shape, "start_day" if spans_days else "day"),
+        row=row,
+        scope=scope,
+        # Tags and rest mode are few, run for months and get back-dated.
+        recent_days=366 if spans_days else 14,
+        window_days=366,
+        occasional=True,
+    )
+
+
+# fmt: off
+_COLLECTIONS = (
+    _daily("sleep", "night", "daily", shapes.Sleep, night.sleep, *night.METRICS),
+    _daily("daily_readiness", "readiness", "daily", shapes.Readiness, daily.readiness,
+           "readiness_score", "temp_deviation_c", *daily.READINESS_SCORES),
+    _daily("daily_sleep", "sleep score", "daily", shapes.Scored, daily.sleep_score,
+           "sleep_score", *daily.SLEEP_SCORES),
+    _daily("daily_activity", "daily activity", "daily", shapes.DailyActivity, daily.activity,
+           "activity_score", "steps", "active_kcal", "total_kcal", "non_wear_h"),
+    _daily("daily_spo2", "SpO2", "spo2", shapes.SpO2, daily.spo2, "spo2_avg", "breathing_disturbance_index"),
+    _daily("daily_stress", "stress", "stress", shapes.Stress, daily.stress,
+           "stress_high_min", "recovery_high_min", "stress_summary"),
+    _daily("daily_resilience", "resilience", "stress", shapes.Resilience, daily.resilience, "resilience"),
+    _daily("daily_cardiovascular_age", "cardiovascular age", "heart_health", shapes.CardiovascularAge,
+           daily.cardiovascular_age, "cardiovascular_age"),
+    replace(_daily("vO2_max", "VO2 max", "heart_health", shapes.VO2Max, daily.vo2_max, "vo2_max"),
+            occasional=True, window_days=366),
+    _rows("enhanced_tag", "tag", "tag", shapes.EnhancedTag, rows.tag),
+    _rows("workout", "ring workout", "workout", shapes.Workout, rows.workout),
+    _rows("session", "session", "session", shapes.Session, rows.session),
+    _rows("rest_mode_period", "rest mode", "daily", shapes.RestMode, rows.rest_mode),
+    # Oura refuses more than 30 days of heart rate in one request.
+    Collection("heartrate", "heart rate", heartrate.read, heartrate.METRICS, heartrate.daily, scope="heartrate",
+               window_days=28, empty_window_days=28, prefetch_days=91, utc_days=True),
+)
+# fmt: on
+
+OURA = Provider(
+    collections={collection.name: collection for collection in _COLLECTIONS},
+    history_start=date(2015, 1, 1),
+    fetch=client.fetch,
+    revoke=oauth.revoke,
+)

@@ -1,0 +1,111 @@
+"""What normalisers produce. Pure: no Django here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from wearables.metrics import Value
+
+Payload = dict[str, Any]
+Values = dict[str, Value | None]
+
+
+def _in_living_memory(day: date) -> date:
+    if not 1970 <= day.year <= 2200:
+        raise ValueError("out of range")
+    return day
+
+
+Day = Annotated[date, AfterValidator(_in_living_memory)]
+RemoteId = Annotated[str, Field(pattern=r"^[!-~]{1,200}$")]
+
+
+class Shape(BaseModel):
+    """The fields of an upstream record that we use. Others are stored and ignored."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
+
+
+@dataclass(frozen=True)
+class Record:
+    remote_id: str
+    day: date
+    payload: Payload
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    remote_id: str | None
+    day: date | None
+    reason: str
+
+
+@dataclass
+class Batch:
+    records: list[Record] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class TagRow:
+    kind: str
+    name: str
+    comment: str
+    start_day: date
+    end_day: date | None
+    start_time: str
+    end_time: str
+    about_cycle: bool = False
+
+
+@dataclass(frozen=True)
+class ActivityRow:
+    remote_id: str
+    day: date
+    start_local: str
+    started_at: datetime | None
+    sport: str
+    name: str
+    elapsed_s: float | None
+    distance_m: float | None
+    kcal: float | None
+
+
+Row = TagRow | ActivityRow
+
+
+def unreadable(raw: Any, error: ValidationError, day_field: str) -> Unreadable:
+    """Names the fields at fault, and never their values."""
+    fields = sorted({str(detail["loc"][0]) for detail in error.errors() if detail["loc"]})
+    known = raw if isinstance(raw, dict) else {}
+    try:
+        day = _in_living_memory(date.fromisoformat(str(known.get(day_field))[:10]))
+    except ValueError:
+        day = None
+    remote_id = str(known["id"]) if known.get("id") else None
+    return Unreadable(remote_id, day, f"bad {', '.join(fields)}" if fields else "not a record")
+
+
+def reader(shape: type[Shape], day_field: str = "day") -> Callable[[Iterable[Any]], Batch]:
+    """Files each record that fits `shape` under its id and its own day."""
+
+    def read(raws: Iterable[Any]) -> Batch:
+        batch = Batch()
+        for raw in raws:
+            try:
+                fields = vars(shape.model_validate(raw))
+            except ValidationError as error:
+                batch.unreadable.append(unreadable(raw, error, day_field))
+            else:
+                day = fields[day_field]
+                batch.records.append(Record(str(fields["id"]), day.date() if isinstance(day, datetime) else day, raw))
+        return batch
+
+    return read
+
+
+def scaled(value: float | None, divisor: float) -> float | None:
+    return None if value is None else value / divisor

@@ -1,0 +1,9 @@
+from wearables.models import Connection
+from wearables.providers.base import Provider
+from wearables.providers.oura.collections import OURA
+
+PROVIDERS: dict[str, Provider] = {Connection.Provider.OURA: OURA}
+
+
+def provider_of(connection: Connection) -> Provider:
+    return PROVIDERS[connection.provider]

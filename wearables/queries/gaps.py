@@ -1,0 +1,92 @@
+"""Says why days are missing: not recorded, not synced yet, or not permitted."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from django.db.models import Min
+
+from wearables.access import Authorised
+from wearables.days import DAY, Span, describe, intersect, merge, runs, subtract
+from wearables.models import Connection, Coverage
+from wearables.providers.base import Collection
+from wearables.providers.registry import provider_of
+from wearables.queries import sources
+
+
+@dataclass
+class Provenance:
+    """Where an answer came from, how old it is, and what it lacks."""
+
+    sources: list[str] = field(default_factory=list)
+    synced_at: datetime | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, other: "Provenance") -> None:
+        self.sources = list(dict.fromkeys(self.sources + other.sources))
+        self.synced_at = min(filter(None, (self.synced_at, other.synced_at)), default=None)
+        self.notes = list(dict.fromkeys(self.notes + other.notes))
+
+
+def synced_days(connection: Connection, collection: Collection, coverage: Coverage) -> list[Span]:
+    """The athlete's days that have been fetched whole, with those before the provider existed."""
+    fetched = merge([Span(date(1900, 1, 1), provider_of(connection).history_start - DAY), *coverage.fetched])
+    if not collection.utc_days:
+        return fetched
+    # A local day at the edge of a fetched run lacks some hours. Recent fetches run ahead, so their end is whole.
+    open_end = fetched[-1] if coverage.synced_at else None
+    return merge(Span(span.start + DAY, span.end - DAY * (span is not open_end)) for span in fetched)
+
+
+def explain(who: Authorised, connection: Connection, span: Span, present: Mapping[str, set[date] | None]) -> Provenance:
+    """`present` has the days with data for each collection used, or None where an empty day is ordinary."""
+    coverages = who.coverages(connection, present)
+    synced_at = min((c.synced_at for c in coverages if c.synced_at), default=None)
+    # Collections that lack the same days for the same reason share one sentence.
+    nouns: dict[str, list[str]] = defaultdict(list)
+    for coverage in coverages:
+        collection = provider_of(connection).collections[coverage.collection]
+        for template in _reasons(who, connection, collection, coverage, span, present[collection.name]):
+            nouns[template].append(collection.noun)
+    notes = [template.replace("{}", " or ".join(what), 1) for template, what in nouns.items()]
+    return Provenance([connection.source], synced_at, sources.state_notes(who, connection, synced_at) + notes)
+
+
+def _reasons(
+    who: Authorised,
+    connection: Connection,
+    collection: Collection,
+    coverage: Coverage,
+    span: Span,
+    present: set[date] | None,
+) -> list[str]:
+    today = who.athlete.today()
+    missing = subtract([Span(span.start, min(span.end, today))], runs(present or ()))
+    unsynced = subtract(missing, synced_days(connection, collection, coverage))
+    reasons = []
+    if coverage.fault and (unsynced or coverage.fault_in_recent):
+        reasons.append(f"No new {{}} data. {coverage.fault}")
+    if unsynced and not coverage.permission_missing:
+        reasons.append(f"Not synced yet, so no {{}} data for {describe(unsynced)}.")
+    unreadable = intersect([span], coverage.unreadable_spans)
+    if unreadable:
+        reasons.append(f"Unreadable {{}} records were skipped, so figures may be short on {describe(unreadable)}.")
+    if coverage.removal_pending:
+        reasons.append(f"{connection.label} stopped listing some {{}} records; they count until it confirms that.")
+    if present is None or collection.occasional:
+        return reasons
+
+    missing = subtract(missing, unsynced + unreadable)
+    if missing and missing[0].start == span.start and missing[0].days > 7:
+        first = connection.documents.filter(collection=collection.name).aggregate(day=Min("day"))["day"]
+        if first and first > missing[0].end and not unsynced:
+            reasons.append(f"No {{}} recorded before {first}.")
+            missing = missing[1:]
+    last_synced = coverage.synced_at.astimezone(who.athlete.zone).date() if coverage.synced_at else today
+    awaited = intersect(missing, [Span(last_synced, today)])
+    if settled := subtract(missing, awaited):
+        reasons.append(f"No {{}} recorded on {describe(settled)}.")
+    if awaited:
+        reasons.append(f"No {{}} yet for {describe(awaited)}: it arrives after the device syncs with its app.")
+    return reasons

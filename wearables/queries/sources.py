@@ -1,0 +1,72 @@
+"""Which of an athlete's connections can answer, and what to tell the reader about their state."""
+
+import shlex
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from wearables.access import Authorised
+from wearables.errors import UserError
+from wearables.models import Connection
+
+STALE_AFTER = timedelta(hours=2)
+SANDBOX_NOTE = "This is Oura's sandbox: invented values, not anyone's measurements."
+
+
+def connect_command(who: Authorised, provider: str) -> str:
+    command = f"`wearables-mcp connect {provider} {shlex.quote(who.athlete.name)}`"
+    return f"{command} with --share or --no-share" if provider == Connection.Provider.OURA else command
+
+
+def unshared_note(who: Authorised) -> str:
+    return (
+        f"{who.athlete}'s ring is not shared with assistants. If they agree, the operator can run "
+        f"`wearables-mcp athlete edit {shlex.quote(who.athlete.name)} --share`."
+    )
+
+
+def unavailable(who: Authorised, provider: str) -> str:
+    """Why no readable connection to `provider` exists."""
+    if any(connection.provider == provider for connection in who.all_connections):
+        return unshared_note(who)
+    label = Connection.Provider(provider).label
+    return f"{who.athlete} has no {label} connection: the operator can run {connect_command(who, provider)}."
+
+
+def optional_source(who: Authorised, provider: str) -> Connection | None:
+    return next((connection for connection in who.connections if connection.provider == provider), None)
+
+
+def source(who: Authorised, provider: str) -> Connection:
+    if connection := optional_source(who, provider):
+        return connection
+    raise UserError(unavailable(who, provider))
+
+
+def problem(who: Authorised, connection: Connection) -> str | None:
+    """What keeps the whole connection from syncing, with the remedy."""
+    reconnect = connect_command(who, connection.provider)
+    if connection.state == Connection.State.RECONNECT_NEEDED:
+        return f"Reconnect needed: {connection.label} no longer accepts this connection. Run {reconnect}."
+    if connection.state == Connection.State.DISCONNECTED:
+        return f"{connection.label} is disconnected, so only stored history is left. To resume, run {reconnect}."
+    if connection.fault and connection.is_paused and connection.paused_until:
+        return f"{connection.fault} The next try is at {who.athlete.local_minute(connection.paused_until)}."
+    return connection.fault or None
+
+
+def age(moment: datetime) -> str:
+    hours = (timezone.now() - moment) / timedelta(hours=1)
+    if hours < 2:
+        return f"{max(hours * 60, 0):.0f} min"
+    return f"{hours:.0f} hours" if hours < 48 else f"{hours / 24:.0f} days"
+
+
+def state_notes(who: Authorised, connection: Connection, synced_at: datetime | None) -> list[str]:
+    notes = [SANDBOX_NOTE] if connection.sandbox else []
+    trouble = problem(who, connection)
+    if trouble:
+        notes.append(trouble)
+    if synced_at and (trouble or timezone.now() - synced_at > STALE_AFTER):
+        notes.append(f"{connection.label} was last synced {age(synced_at)} ago; anything newer is missing.")
+    return notes

@@ -1,0 +1,81 @@
+"""The state of an athlete's connections, for `get_status`, the commands and the pages."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.db.models import Count, Max, Min
+
+from wearables.access import Authorised
+from wearables.days import describe, merge, subtract
+from wearables.models import Connection, Coverage
+from wearables.providers.registry import provider_of
+from wearables.queries import sources
+from wearables.sync.plan import horizon
+
+
+@dataclass(frozen=True)
+class ConnectionStatus:
+    connection: Connection
+    state: str
+    problems: list[str]
+    synced_at: datetime | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+    days: int = 0
+    history_complete: bool = False
+
+
+def statuses(who: Authorised) -> list[ConnectionStatus]:
+    return [
+        _status(who, connection)
+        if connection in who.connections
+        else ConnectionStatus(connection, "not_shared", [sources.unshared_note(who)])
+        for connection in who.all_connections
+    ]
+
+
+def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
+    collections = provider_of(connection).collections
+    coverages = who.coverages(connection, collections)
+    working = [coverage for coverage in coverages if not coverage.fault_in_recent]
+    complete = bool(working) and not any(
+        subtract([horizon(connection, collections[c.collection]).padded(-1)], c.fetched) for c in working
+    )
+    trouble = sources.problem(who, connection)
+    if connection.state != Connection.State.CONNECTED:
+        state = connection.state
+    elif trouble:
+        state = "retrying"
+    elif any(coverage.fault for coverage in coverages):
+        state = "partial"
+    else:
+        state = "ok" if complete else "syncing"
+    extent = connection.days.filter(day__lte=who.athlete.today()).aggregate(
+        first_day=Min("day"), last_day=Max("day"), days=Count("day")
+    )
+    return ConnectionStatus(
+        connection,
+        state,
+        problems=([trouble] if trouble else []) + collection_faults(coverages) + unreadable_notes(coverages),
+        synced_at=max((c.synced_at for c in coverages if c.synced_at), default=None),
+        history_complete=complete,
+        **extent,
+    )
+
+
+def collection_faults(coverages: list[Coverage]) -> list[str]:
+    affected = defaultdict(list)
+    for coverage in coverages:
+        if coverage.fault:
+            affected[coverage.fault].append(coverage.collection)
+    return [f"{', '.join(names)}: {fault}" for fault, names in affected.items()]
+
+
+def unreadable_notes(coverages: list[Coverage]) -> list[str]:
+    return [
+        f"{coverage.collection}: unreadable records ({coverage.unreadable[-1]['reason']}) were skipped on "
+        f"{describe(merge(coverage.unreadable_spans))}. They are tried again at each re-read."
+        for coverage in coverages
+        if coverage.unreadable
+    ]

@@ -1,0 +1,32 @@
+from django.db.models import Q, QuerySet
+
+from wearables.access import Authorised
+from wearables.days import Span, subtract
+from wearables.models import Connection, Tag
+from wearables.providers.registry import provider_of
+from wearables.queries import gaps, sources
+from wearables.sync import demand
+
+COLLECTIONS = ("enhanced_tag", "session", "rest_mode_period")
+CYCLE_NOTE = "Entries about the menstrual cycle, if any, are left out: this grant does not include 'cycle'."
+
+
+def visible(who: Authorised, connection: Connection) -> QuerySet[Tag]:
+    tags = Tag.objects.filter(connection=connection)
+    return tags if "cycle" in who.categories else tags.exclude(about_cycle=True)
+
+
+def overlapping(who: Authorised, span: Span) -> tuple[QuerySet[Tag], gaps.Provenance]:
+    """Tags, sessions and rest mode that touch `span`, however long before it they began."""
+    connection = sources.source(who, Connection.Provider.OURA)
+    provider = provider_of(connection)
+    demand.prepare(who, [(connection, provider.collections[name]) for name in COLLECTIONS], span)
+    provenance = gaps.explain(who, connection, span, dict.fromkeys(COLLECTIONS))
+    (coverage,) = who.coverages(connection, ["enhanced_tag"])
+    earlier = Span(provider.history_start, span.start)
+    if not (connection.sandbox or coverage.permission_missing) and subtract([earlier], coverage.fetched):
+        provenance.notes.append("Earlier history is not synced yet, so a tag that began then may be missing.")
+    if "cycle" not in who.categories:
+        provenance.notes.append(CYCLE_NOTE)
+    tags = visible(who, connection).filter(Q(end_day__gte=span.start) | Q(end_day=None), start_day__lte=span.end)
+    return tags.order_by("start_day", "start_time", "kind", "name"), provenance

@@ -1,0 +1,1 @@
+"""Stand-ins for the providers' APIs, and synthetic athletes to fill them. For the demo and the tests."""

@@ -1,0 +1,31 @@
+"""`python -m wearables.simulator` serves the synthetic athletes and prints the settings that point at it."""
+
+import argparse
+import sys
+import threading
+from contextlib import suppress
+
+from wearables.simulator.people import PEOPLE
+from wearables.simulator.populate import populate
+from wearables.simulator.server import Simulator, settings_for
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=0)
+    parser.add_argument("--until-input-ends", action="store_true", help="stop with the parent process")
+    options = parser.parse_args()
+    with Simulator(options.port) as simulator, suppress(KeyboardInterrupt):
+        for person in PEOPLE:
+            populate(simulator, person)
+        lines = [f"# Simulator at {simulator.url}", *map("=".join, settings_for(simulator.url).items())]
+        sys.stdout.write("\n".join(lines) + "\n")
+        sys.stdout.flush()
+        if options.until_input_ends:
+            sys.stdin.read()
+        else:
+            threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()

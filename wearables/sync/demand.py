@@ -1,0 +1,103 @@
+"""What a question may do about data that is old or not stored: wait briefly, or fetch with a deadline."""
+
+import time
+from collections.abc import Sequence
+from contextvars import ContextVar
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from wearables.access import Authorised
+from wearables.days import DAY, Span, subtract
+from wearables.models import Connection, Coverage
+from wearables.providers.base import Collection
+from wearables.providers.errors import UpstreamError
+from wearables.providers.registry import provider_of
+from wearables.sync import engine, faults, lease, worker
+from wearables.sync.plan import Job, horizon
+
+FRESH_FOR = timedelta(minutes=5)
+WAIT_S = 4.0
+POLL_S = 0.05
+DETAIL_DEADLINE_S = 8.0
+
+may_block = ContextVar("may_block", default=True)
+
+
+class WouldBlock(Exception):
+    """Raised instead of waiting where `may_block` is off, so the caller can move to a thread that can wait."""
+
+
+def before_blocking() -> None:
+    if not may_block.get():
+        raise WouldBlock
+
+
+def prepare(who: Authorised, needs: Sequence[tuple[Connection, Collection]], span: Span) -> list[str]:
+    """Make the needed collections as complete for `span` as a short wait allows. Returns notes on failures."""
+    live = [(c, collection) for c, collection in needs if c.state == c.State.CONNECTED and not c.is_paused]
+    if span.end >= who.athlete.today() - DAY:
+        _wait_for_recent(who, live)
+    return [
+        note
+        for connection, collection in live
+        if collection.prefetch_days and (note := _fetch_older(who, connection, collection, span))
+    ]
+
+
+def _wait_for_recent(who: Authorised, needs: list[tuple[Connection, Collection]]) -> None:
+    now = timezone.now()
+    old = [
+        (connection, coverage.collection)
+        for connection in dict.fromkeys(connection for connection, _ in needs)
+        for coverage in who.coverages(connection, [each.name for c, each in needs if c == connection])
+        if not coverage.fault_in_recent and (not coverage.attempted_at or coverage.attempted_at < now - FRESH_FOR)
+    ]
+    if not old:
+        return
+    rows = Connection.objects.filter(pk__in=[connection.pk for connection, _ in old])
+    rows.filter(requested_at=None).update(requested_at=now)
+    if not worker.is_alive():
+        return
+    before_blocking()
+    worker.wake()
+    give_up_at = time.monotonic() + WAIT_S
+    working = rows.filter(Q(paused_until=None) | Q(paused_until__lte=now), state=Connection.State.CONNECTED)
+    fresh = Coverage.objects.filter(connection__in=rows, attempted_at__gte=now - FRESH_FOR)
+    while time.monotonic() + POLL_S < give_up_at:
+        still_working = set(working.values_list("pk", flat=True))
+        awaited = {(connection.pk, name) for connection, name in old if connection.pk in still_working}
+        if awaited <= set(fresh.values_list("connection_id", "collection")):
+            break
+        time.sleep(POLL_S)
+    who.reload_sync_state()
+
+
+def _fetch_older(who: Authorised, connection: Connection, collection: Collection, span: Span) -> str | None:
+    (coverage,) = who.coverages(connection, [collection.name])
+    wanted = span.padded(1) if collection.utc_days else span
+    prefetched = horizon(connection, collection)
+    if connection.sandbox or coverage.permission_missing or span.start > prefetched.start:
+        return None
+    possible = Span(max(wanted.start, provider_of(connection).history_start), min(wanted.end, prefetched.end))
+    gaps = subtract([possible], coverage.fetched)
+    if not gaps:
+        return None
+    before_blocking()
+    deadline = time.monotonic() + DETAIL_DEADLINE_S
+    try:
+        while gaps and time.monotonic() < deadline:
+            window = gaps[-1].last(collection.window_days)
+            engine.run(connection, Job(collection, window), leased=False, deadline=deadline)
+            gaps = subtract(gaps, [window])
+    except UpstreamError as error:
+        if faults.affects_connection(error):
+            faults.stop(connection, error)
+        if time.monotonic() < deadline:
+            return f"Older {collection.noun} could not be fetched. {error}"
+    except lease.LeaseLost:
+        return None
+    finally:
+        who.reload_sync_state()
+    return f"Older {collection.noun} is fetched a part at a time: ask again for the rest." if gaps else None

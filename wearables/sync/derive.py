@@ -1,0 +1,84 @@
+"""Derives daily metrics and rows from stored documents, with no network."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+from django.db import transaction
+
+from wearables import metrics
+from wearables.days import DAY
+from wearables.models import Activity, Athlete, Connection, DailyMetrics, Document, Tag
+from wearables.providers.base import Collection
+from wearables.providers.records import ActivityRow, TagRow
+from wearables.providers.registry import provider_of
+from wearables.sync import lease
+
+ROW_MODELS: dict[type, Any] = {TagRow: Tag, ActivityRow: Activity}
+REBUILD_BATCH_DAYS = 120
+
+
+def derive(connection: Connection, collection: Collection, changed_days: set[date]) -> None:
+    if changed_days and collection.daily:
+        _derive_daily(connection, collection, _with_neighbours(changed_days, collection))
+    if changed_days and collection.row:
+        rows = defaultdict(list)
+        documents = list(_documents(connection, collection, changed_days))
+        for document in documents:
+            row = collection.row(document.payload)
+            model = ROW_MODELS[type(row)]
+            rows[model].append(model(connection=connection, document=document, **asdict(row)))
+        for model, objects in rows.items():
+            model.objects.filter(document__in=documents).delete()
+            model.objects.bulk_create(objects)
+
+
+def rebuild(connection: Connection) -> None:
+    with transaction.atomic():
+        lease.lock(connection, leased=False)
+        for model in (DailyMetrics, *ROW_MODELS.values()):
+            model.objects.filter(connection=connection).delete()
+        for collection in provider_of(connection).collections.values():
+            documents = connection.documents.filter(collection=collection.name)
+            days = list(documents.order_by("day").values_list("day", flat=True).distinct())
+            for first in range(0, len(days), REBUILD_BATCH_DAYS):
+                derive(connection, collection, set(days[first : first + REBUILD_BATCH_DAYS]))
+
+
+def _with_neighbours(days: set[date], collection: Collection) -> set[date]:
+    return {day + step * DAY for day in days for step in (-1, 0, 1)} if collection.utc_days else days
+
+
+def _documents(connection: Connection, collection: Collection, days: Iterable[date]) -> Iterable[Document]:
+    return Document.objects.filter(connection=connection, collection=collection.name, day__in=days).only("body")
+
+
+def _derive_daily(connection: Connection, changed: Collection, days: set[date]) -> None:
+    """Replace the changed collection's share of each day's values, and leave the rest as it is."""
+    # Read afresh: a zone that changed during the fetch has already been rebuilt for.
+    zone = Athlete.objects.get(pk=connection.athlete_id).zone
+    before = dict(connection.days.filter(day__in=days).values_list("day", "values"))
+    siblings = [c for c in provider_of(connection).collections.values() if set(c.metrics) & set(changed.metrics)]
+    replaced = {key for collection in siblings for key in collection.metrics}
+    after = {day: {k: v for k, v in before.get(day, {}).items() if k not in replaced} for day in days}
+    for collection in siblings:
+        assert collection.daily is not None
+        payloads = [d.payload for d in _documents(connection, collection, _with_neighbours(days, collection))]
+        for day, values in collection.daily(payloads, zone).items():
+            if day in after:
+                after[day] |= metrics.validated(values)
+
+    if emptied := [day for day in before if not after[day]]:
+        connection.days.filter(day__in=emptied).delete()
+    DailyMetrics.objects.bulk_create(
+        [
+            DailyMetrics(connection=connection, day=day, values=values)
+            for day, values in after.items()
+            if values and values != before.get(day)
+        ],
+        update_conflicts=True,
+        unique_fields=["connection", "day"],
+        update_fields=["values"],
+    )

@@ -1,0 +1,98 @@
+"""Runs the plan for a leased connection: fetch a window, then apply it whole or not at all."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from wearables.days import Span, intersect, subtract
+from wearables.models import Connection, Coverage
+from wearables.providers.errors import UpstreamError
+from wearables.providers.records import Batch
+from wearables.providers.registry import provider_of
+from wearables.sync import faults, lease
+from wearables.sync.derive import derive
+from wearables.sync.plan import Job, Plan, days_to_reread, plan
+from wearables.sync.store import store
+
+logger = logging.getLogger(__name__)
+
+SECOND_OPINION_AFTER = timedelta(minutes=5)
+MOST_UNREADABLE_KEPT = 50
+
+
+def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
+    """Run jobs until none is due, the connection stops, or `carry_on` says no to the next."""
+    held = Connection.objects.filter(pk=connection.pk, lease_owner=connection.lease_owner)
+    while latest := held.select_related("athlete").first():
+        upcoming = plan(latest)
+        if latest.requested_at and not (upcoming.job and upcoming.job.recent):
+            held.filter(requested_at=latest.requested_at).update(requested_at=None)
+        stopped = latest.state != Connection.State.CONNECTED or latest.is_paused
+        if upcoming.job is None or stopped or not carry_on(upcoming):
+            held.update(next_sync_at=upcoming.next_due_at)
+            return
+        try:
+            try:
+                run(latest, upcoming.job, leased=True)
+            except UpstreamError as error:
+                faults.record(latest, upcoming.job, error)
+        except lease.LeaseLost:
+            return
+
+
+def run(connection: Connection, job: Job, *, leased: bool, deadline: float | None = None) -> None:
+    started_at = timezone.now()
+    collection = job.collection
+    today = connection.athlete.today()
+    batch = collection.read(provider_of(connection).fetch(connection, collection, job.span, deadline))
+    with transaction.atomic():
+        lease.lock(connection, leased=leased)
+        coverage, _ = connection.coverages.get_or_create(collection=collection.name)
+        changes = store(connection, collection, job.span, batch)
+        derive(connection, collection, changes.days)
+
+        if job.recent and coverage.synced_at:
+            last_synced = coverage.synced_at.astimezone(connection.athlete.zone).date()
+            coverage.stale += intersect(days_to_reread(connection, collection, last_synced), coverage.fetched)
+        if job.recent:
+            coverage.attempted_at = coverage.synced_at = started_at
+        coverage.fetched += [Span(job.span.start, min(job.span.end, today))]
+        coverage.stale = subtract(coverage.stale, [job.span])
+        _note_unreadable(connection, coverage, job.span, batch, started_at)
+        faults.clear(connection, coverage, job)
+        if changes.removal_pending:
+            coverage.stale += [job.span]
+            coverage.retry_at = started_at + SECOND_OPINION_AFTER
+        if changes.removal_pending or coverage.removal_pending:
+            doubted = connection.documents.filter(collection=collection.name, missing_upstream=True)
+            coverage.removal_pending = doubted.exists()
+        coverage.save()
+
+
+def _note_unreadable(connection: Connection, coverage: Coverage, span: Span, batch: Batch, now: datetime) -> None:
+    elsewhere = [
+        entry
+        for entry, where in zip(coverage.unreadable, coverage.unreadable_spans, strict=True)
+        if not (where.start in span or where.end in span)
+    ]
+    found = [
+        {
+            "start": str(bad.day or span.start),
+            "end": str(bad.day or span.end),
+            "reason": bad.reason,
+            "seen_at": now.timestamp(),
+        }
+        for bad in batch.unreadable
+        if bad.day is None or bad.day in span
+    ]
+    entries = sorted(elsewhere + found, key=lambda entry: entry["end"])
+    if len(entries) > MOST_UNREADABLE_KEPT:
+        # The oldest are folded into one entry, so that their days stay flagged.
+        oldest, entries = entries[: 1 - MOST_UNREADABLE_KEPT], entries[1 - MOST_UNREADABLE_KEPT :]
+        entries.insert(0, oldest[-1] | {"start": min(entry["start"] for entry in oldest)})
+    if len(entries) > len(coverage.unreadable):
+        logger.warning("Connection %s: skipped unreadable %s records.", connection.pk, coverage.collection)
+    coverage.unreadable = entries

@@ -1,0 +1,109 @@
+"""What to fetch next: recent days, then missing history, then stored history again for late edits."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.db.models import Max
+from django.utils import timezone
+
+from wearables.days import DAY, Span, intersect, subtract
+from wearables.models import Connection, Coverage
+from wearables.providers.base import Collection
+from wearables.providers.registry import provider_of
+
+DAILY_REREAD_DAYS = 90
+FULL_REREAD_EVERY_DAYS = 7
+# The sandbox invents records for any range that it is asked about.
+SANDBOX_HISTORY_DAYS = 60
+
+
+@dataclass(frozen=True)
+class Job:
+    collection: Collection
+    span: Span
+    recent: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    job: Job | None
+    next_due_at: datetime
+    history_done: float
+    """From 0 to 1."""
+
+
+def horizon(connection: Connection, collection: Collection) -> Span:
+    """The days that are kept synced without anyone asking."""
+    today = connection.athlete.today()
+    days = SANDBOX_HISTORY_DAYS if connection.sandbox else collection.prefetch_days
+    return Span.ending(today, days) if days else Span(provider_of(connection).history_start, today)
+
+
+def plan(connection: Connection) -> Plan:
+    now = timezone.now()
+    stored = {coverage.collection: coverage for coverage in connection.coverages.all()}
+    recent_due: list[tuple[datetime, Collection]] = []
+    backlog: list[tuple[datetime, bool, Span, Collection]] = []
+    wanted_days = outstanding_days = 0
+    for collection in provider_of(connection).collections.values():
+        coverage = stored.get(collection.name) or Coverage()
+        recent_due.append((_recent_due_at(connection, collection, coverage, now), collection))
+        if coverage.fault_in_recent:
+            continue
+        wanted = horizon(connection, collection)
+        missing = subtract([wanted], coverage.fetched)
+        if outstanding := missing or coverage.stale:
+            backlog.append((coverage.retry_at or now, bool(missing), outstanding[-1], collection))
+        wanted_days += wanted.days
+        outstanding_days += sum(span.days for span in intersect([wanted], missing + coverage.stale))
+
+    job = None
+    if due := [collection for due_at, collection in recent_due if due_at <= now]:
+        job = Job(due[0], _recent_span(connection, due[0]), recent=True)
+    elif ready := [entry for entry in backlog if entry[0] <= now]:
+        _, _, gap, collection = max(ready, key=lambda entry: (entry[1], entry[2].end))
+        job = Job(collection, _next_window(connection, collection, gap))
+    next_due_at = min([entry[0] for entry in recent_due] + [entry[0] for entry in backlog])
+    return Plan(job, next_due_at, 1 - outstanding_days / max(wanted_days, 1))
+
+
+def _recent_due_at(connection: Connection, collection: Collection, coverage: Coverage, now: datetime) -> datetime:
+    if coverage.attempted_at is None:
+        return now
+    if coverage.fault_in_recent:
+        return coverage.retry_at or now
+    if connection.requested_at and connection.requested_at > coverage.attempted_at:
+        return now
+    if coverage.attempted_at.astimezone(connection.athlete.zone).date() < connection.athlete.today():
+        return now
+    return coverage.attempted_at + collection.every
+
+
+def _recent_span(connection: Connection, collection: Collection) -> Span:
+    """Reaches back to the last record, since a ring that was away from its phone uploads late."""
+    today = connection.athlete.today()
+    start = Span.ending(today, collection.recent_days).start
+    if not collection.occasional:
+        latest = connection.documents.filter(collection=collection.name).aggregate(day=Max("day"))["day"]
+        start = min(start, max(latest or start, today - (collection.window_days - 1) * DAY))
+    start = max(start, horizon(connection, collection).start)
+    return Span(start, today + collection.ahead_days * DAY)
+
+
+def _next_window(connection: Connection, collection: Collection, gap: Span) -> Span:
+    nearby = Span(gap.end - collection.empty_window_days * DAY, gap.end + collection.window_days * DAY)
+    documents = connection.documents.filter(collection=collection.name, day__range=(nearby.start, nearby.end))
+    # An empty stretch is never taken for the start of history, since people stop wearing a ring for years.
+    return gap.last(collection.window_days if documents.exists() else collection.empty_window_days)
+
+
+def days_to_reread(connection: Connection, collection: Collection, last_synced: date) -> list[Span]:
+    """The last few months once a day, and everything once a week, each connection on a day of its own."""
+    wanted = horizon(connection, collection)
+    if last_synced >= wanted.end:
+        return []
+    weeks = {(day.toordinal() + connection.pk) // FULL_REREAD_EVERY_DAYS for day in (last_synced, wanted.end)}
+    if len(weeks) == 1:
+        return [wanted.last(DAILY_REREAD_DAYS)]
+    # The last days fetched before a long stop were incomplete, even if they now lie beyond the horizon.
+    return [wanted, Span.ending(last_synced, collection.recent_days)]

@@ -1,0 +1,82 @@
+"""Brings one window of stored documents in line with a complete fetch."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Q
+
+from wearables.days import Span
+from wearables.models import Connection, Document
+from wearables.providers.base import Collection
+from wearables.providers.records import Batch, Record
+
+
+@dataclass(frozen=True)
+class Changes:
+    days: set[date]
+    removal_pending: bool
+
+
+def store(connection: Connection, collection: Collection, span: Span, batch: Batch) -> Changes:
+    documents = Document.objects.filter(connection=connection, collection=collection.name)
+    received = {record.remote_id: record for record in batch.records}
+    relevant = Q(day__range=(span.start, span.end)) | Q(remote_id__in=list(received))
+    stored = {document.remote_id: document for document in documents.filter(relevant).defer("body")}
+
+    written = []
+    days = set()
+    for record in received.values():
+        old = stored.get(record.remote_id)
+        # The padding is fetched incompletely, so it counts only for a record that has moved out of the span.
+        if record.day not in span and (old is None or old.day not in span):
+            continue
+        new = _document(connection, collection, record)
+        if old is None or old.digest != new.digest or old.missing_upstream:
+            written.append(new)
+            days |= {new.day, (old or new).day}
+    Document.objects.bulk_create(
+        written,
+        update_conflicts=True,
+        unique_fields=["connection", "collection", "remote_id"],
+        update_fields=["day", "digest", "body", "missing_upstream"],
+    )
+
+    removed, doubted = _sort_absent([d for d in stored.values() if d.day in span], batch)
+    if removed:
+        documents.filter(pk__in=[document.pk for document in removed]).only("pk").delete()
+    if doubted:
+        documents.filter(pk__in=[document.pk for document in doubted]).update(missing_upstream=True)
+    return Changes(days | {document.day for document in removed}, bool(doubted))
+
+
+def _document(connection: Connection, collection: Collection, record: Record) -> Document:
+    body = json.dumps(record.payload, separators=(",", ":"), sort_keys=True)
+    return Document(
+        connection=connection,
+        collection=collection.name,
+        remote_id=record.remote_id,
+        day=record.day,
+        body=body,
+        digest=hashlib.blake2b(body.encode(), digest_size=16).hexdigest(),
+    )
+
+
+def _sort_absent(stored: list[Document], batch: Batch) -> tuple[list[Document], list[Document]]:
+    """Split the documents that upstream no longer lists into those to remove and those to ask about again."""
+    listed = {record.remote_id for record in batch.records} | {bad.remote_id for bad in batch.unreadable}
+    absent = [document for document in stored if document.remote_id not in listed]
+    # A record that came without an id may be any of those on its day.
+    nameless_days = {bad.day for bad in batch.unreadable if bad.remote_id is None}
+    stored_ids = {document.remote_id for document in stored}
+    # Where a day's records came back under new ids, keeping the old ones would count that day twice.
+    renewed_days = {record.day for record in batch.records if record.remote_id not in stored_ids}
+    replaced = [document for document in absent if document.day in renewed_days]
+    vanished = [
+        document for document in absent if document.day not in renewed_days and not nameless_days & {document.day, None}
+    ]
+    if len(vanished) * 2 <= len(stored):
+        return replaced + vanished, []
+    confirmed = [document for document in vanished if document.missing_upstream]
+    return replaced + confirmed, [document for document in vanished if not document.missing_upstream]

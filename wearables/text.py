@@ -1,0 +1,65 @@
+"""Handling of text that other people wrote."""
+
+import codecs
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+# Control, format, surrogate, private-use and unassigned characters.
+_HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Co", "Cn"}
+# Variation selectors and blank fillers are filed as marks or letters, yet show nothing.
+_HIDDEN_RANGES = (
+    range(0x034F, 0x0350),
+    range(0x115F, 0x1161),
+    range(0x180B, 0x1810),
+    range(0x3164, 0x3165),
+    range(0xFE00, 0xFE10),
+    range(0xFFA0, 0xFFA1),
+    range(0xE0100, 0xE01F0),
+)
+
+
+def _is_hidden(character: str) -> bool:
+    code = ord(character)
+    return unicodedata.category(character) in _HIDDEN_CATEGORIES or any(code in r for r in _HIDDEN_RANGES)
+
+
+def clean(text: str, limit: int = 200) -> str:
+    """One line, free of invisible characters. A cut is marked with an ellipsis."""
+    if not (text.isascii() and text.isprintable()):
+        text = "".join(c for c in text if c.isspace() or not _is_hidden(c))
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share, whatever their case or Unicode form."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", clean(name)).casefold())
+
+
+def quoted(text: object) -> str:
+    """A caller's own input, fit to repeat in an error."""
+    return f"'{clean(str(text), 60)}'"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=3, cutoff=0.6)
+    return f" Did you mean {' or '.join(close)}?" if close else ""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def decode_file(content: bytes) -> str:
+    """The text of a file as editors and spreadsheets save it, with plain line ends."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = content.decode("utf-16", errors="replace")
+    elif b"\0" in content[:2]:
+        text = content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
+    else:
+        try:
+            text = content.decode("utf-8")
+        except UnicodeDecodeError:
+            text = content.decode("cp1252", errors="replace")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
