@@ -8,7 +8,7 @@ from mcpgateway import results
 from mcpgateway.registry import Result
 from wearables.access import Authorised
 from wearables.analysis import summary
-from wearables.analysis.buckets import Bucket, aggregate, bucket_of, default_bucket
+from wearables.analysis.buckets import MOST_ROWS, Bucket, aggregate, bucket_of, default_bucket
 from wearables.days import Span
 from wearables.metrics import Metric, Value
 from wearables.queries.daily import Daily, Series
@@ -33,6 +33,8 @@ def statistics(series: Series) -> Result:
         return {"n": len(numbers)} | {name: shown(metric, value) for name, value in figures.items()}
     values = numbers.values()
     finer = int(metric.precision == 0)
+    # Over months, a slope too small to show at the metric's own precision adds up to a real change.
+    long_range = (max(numbers) - min(numbers)).days > MOST_ROWS
     return results.compact(
         {
             "n": len(values),
@@ -40,7 +42,7 @@ def statistics(series: Series) -> Result:
             "min": shown(metric, min(values)),
             "max": shown(metric, max(values)),
             "total": shown(metric, sum(values)) if metric.aggregation == "sum" else None,
-            "trend_per_week": shown(metric, summary.slope_per_week(numbers), finer),
+            "trend_per_week": shown(metric, summary.slope_per_week(numbers), finer + long_range),
         }
     )
 

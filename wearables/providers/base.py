@@ -26,7 +26,7 @@ class Collection:
     ahead_days: int = 1
     """An evening nap, or a traveller's morning, is already labelled tomorrow."""
     window_days: int = 90
-    empty_window_days: int = 366
+    empty_window_days: int = 1096
     """The stride through stretches of history that hold nothing."""
     prefetch_days: int | None = None
     """Older days are fetched only when asked for. None is all history."""

@@ -1,0 +1,56 @@
+"""The generated pages of the manual."""
+
+from mcpgateway.parameters import Parameter
+from mcpgateway.tools import TOOLS
+from wearables.metrics import CATALOGUE
+
+TOOLS_INTRODUCTION = """\
+# Tools
+
+Generated from the code. Every tool only reads.
+
+- `athlete` is a name, in any case. It can be left out only where the grant holds one athlete.
+- Ranges are inclusive, in the athlete's zone: `days_back`, which counts today, or `start_date` and `end_date`,
+  which win. A date is ISO, `today`, `yesterday`, or an offset such as `-6w`, `+28d`, `-3m` or `-1y`.
+- `bucket` defaults to `day` up to 62 days, `week` up to 62 weeks, then `month`.
+- `raw` gives the stored upstream records. `offset` continues from a result's `next_offset`.
+- A result is one block of JSON, at most 20,000 bytes. `notes` say what is missing or left out, and why.
+
+Resources give the scores, sleep, HRV and steps of a day or week: `wearables://{athlete}/today`, `/yesterday` and
+`/week`, and for a grant of one athlete `oura://today`, `oura://yesterday` and `oura://week`.
+
+| Tool | Arguments (default) | Description |
+|---|---|---|
+"""
+METRICS_INTRODUCTION = """\
+# Metrics
+
+Generated from the code. A key means the same in every tool, and works in `get_metrics`. Readings outside the
+plausible range are treated as missing.
+
+| Key | Meaning | Unit | Plausible | Better | Over a week or month |
+|---|---|---|---|---|---|
+"""
+
+
+def _argument(parameter: Parameter) -> str:
+    detail = "required" if parameter.required else parameter.default
+    return f"`{parameter.name}`" + ("" if detail is None else f" ({detail})")
+
+
+def tools_page() -> str:
+    return TOOLS_INTRODUCTION + "".join(
+        f"| `{tool.name}` | {', '.join(map(_argument, tool.parameters))} | {tool.description} |\n"
+        for tool in TOOLS.values()
+    )
+
+
+def metrics_page() -> str:
+    rows = []
+    for metric in CATALOGUE.values():
+        is_clock = metric.aggregation == "clock"
+        plausible = "{:g} to {:g}".format(*metric.plausible) if metric.plausible and not is_clock else ""
+        aggregation = "circular mean" if is_clock else metric.aggregation
+        cells = (f"`{metric.key}`", metric.label, metric.unit, plausible, metric.better or "", aggregation)
+        rows.append(f"| {' | '.join(cells)} |\n")
+    return METRICS_INTRODUCTION + "".join(rows)
