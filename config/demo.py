@@ -12,11 +12,11 @@ from urllib.parse import parse_qsl, urlsplit
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from config.environment import PROJECT_DIR
 from oauthserver import keys
 from wearables.athletes import add_athlete
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection, User
+from wearables.program import COMMAND, PROJECT_DIR
 from wearables.providers import http
 from wearables.providers.oura import account, oauth
 from wearables.simulator.people import PEOPLE, Person
@@ -36,7 +36,7 @@ class Login:
 @contextmanager
 def simulated_world() -> Iterator[Login]:
     if not settings.DEMO:
-        raise UserError("Start the demo as `wearables-mcp demo`, which keeps it apart from real data.")
+        raise UserError(f"Start the demo as `{COMMAND} demo`, which keeps it apart from real data.")
     try:
         lock = FileLock(settings.DATA_DIR / "demo.lock").acquire(timeout=0)
     except Timeout:

@@ -9,10 +9,9 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from dotenv.parser import parse_stream
 
+from wearables.program import IN_CHECKOUT, PROJECT_DIR
 from wearables.text import decode_file
 
-PROJECT_DIR = Path(__file__).resolve().parent.parent
-IN_CHECKOUT = (PROJECT_DIR / "manage.py").exists()
 DEMO_MARKER = "WEARABLES_MCP_DEMO"
 
 

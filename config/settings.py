@@ -7,6 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from config import database, environment, keyfile
 from config.environment import setting, url_setting
 from wearables.errors import UserError
+from wearables.program import IN_CHECKOUT, PROJECT_DIR
 from wearables.zones import canonical_zone
 
 DATA_DIR = environment.load()
@@ -91,7 +92,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # The wheel carries this folder as config/templates, where APP_DIRS finds it.
-        "DIRS": [environment.PROJECT_DIR / "templates"] if environment.IN_CHECKOUT else [],
+        "DIRS": [PROJECT_DIR / "templates"] if IN_CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

@@ -43,4 +43,5 @@ def read_span(today: date, days_back: int, start_date: str | None, end_date: str
     end = read_date("end_date", end_date, today) if end_date else today
     if not start_date:
         return Span.ending(end, days_back)
-    return Span(*sorted((read_date("start_date", start_date, today), end)))
+    start = read_date("start_date", start_date, today)
+    return Span(*sorted((start, end))) if end_date else Span(start, max(start, end))

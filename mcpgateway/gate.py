@@ -13,6 +13,7 @@ from starlette.types import Receive, Scope, Send
 from mcpgateway.threads import in_thread
 from oauthserver import keys
 from oauthserver.models import Grant
+from wearables.program import COMMAND
 
 Endpoint = Callable[[Scope, Receive, Send], Awaitable[None]]
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
@@ -52,7 +53,7 @@ def _error(status: int, code: str, description: str, headers: dict[str, str] | N
 
 
 def _challenge() -> Response:
-    advice = "Send a valid access key. The operator makes one with `wearables-mcp key create NAME`."
+    advice = f"Send a valid access key. The operator makes one with `{COMMAND} key create NAME`."
     return _error(401, "invalid_token", advice, {"WWW-Authenticate": "Bearer"})
 
 

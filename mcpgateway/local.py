@@ -8,10 +8,11 @@ from wearables.access import Access, authorise
 from wearables.athletes import find_athlete
 from wearables.errors import UserError
 from wearables.models import Athlete
+from wearables.program import COMMAND
 
 NOBODY = (
-    "There is no athlete yet. In a terminal, run `wearables-mcp athlete add NAME --timezone TZ`, "
-    "then `wearables-mcp connect oura NAME --share`."
+    f"There is no athlete yet. In a terminal, run `{COMMAND} athlete add NAME --timezone TZ`, "
+    f"then `{COMMAND} connect oura NAME --share`."
 )
 REMOVED = "The athlete that this server was started for has been removed: restart it with --athlete NAME."
 

@@ -54,7 +54,7 @@ def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None) -> Result:
     body: Result = {"period": results.period(daily.span) | {"days_with_data": len(days)}}
     body |= results.compact(
         {
-            "stats": {s.metric.key: statistics(s) for s in filled if not s.metric.is_text and len(days) > 1},
+            "stats": {s.metric.key: statistics(s) for s in filled if s.numbers and len(days) > 1},
             "units": {s.metric.key: s.metric.unit for s in filled if not s.metric.unit_is_evident},
         }
     )
@@ -91,7 +91,7 @@ def _label(span: Span, bucket: Bucket) -> str:
 
 def _bucket_row(span: Span, days: list[date], filled: list[Series], bucket: Bucket) -> list[Any]:
     cells = [
-        shown(s.metric, aggregate([s.values[day] for day in days if day in s.values], s.metric.aggregation))
+        shown(s.metric, aggregate([s.settled[day] for day in days if day in s.settled], s.metric.aggregation))
         for s in filled
     ]
     return [_label(span, bucket), len(days), *cells]
@@ -104,4 +104,6 @@ def _bucket_note(filled: list[Series], bucket: Bucket) -> str:
         if (word := AGGREGATION_WORDS.get(series.metric.aggregation))
     ]
     rows = "Weeks start on Monday. Rows" if bucket == "week" else "Rows"
+    if len({len(series.values) for series in filled}) > 1:
+        exceptions.append("a column with a lower n rests on fewer days than a row's count")
     return f"{rows} are means of the days with data{''.join(f'; {each}' for each in exceptions)}."

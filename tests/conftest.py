@@ -3,11 +3,14 @@ import os
 import socket
 import threading
 import time
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import time_machine
 import uvicorn
-from hypothesis import HealthCheck
+from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.commands import Cli, database_url
@@ -16,7 +19,12 @@ from tests.support.rings import Ring
 from wearables.simulator.server import Simulator, settings_for
 
 hypothesis_settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    phases=[Phase.explicit, Phase.generate],
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
 
@@ -107,3 +115,21 @@ def fresh_cli(simulator, tmp_path):
     """Runs commands as processes, on a DATA_DIR that does not exist yet."""
     with Cli(settings_for(simulator.url) | {"DATA_DIR": str(tmp_path / "data"), "DATABASE_URL": ""}) as runner:
         yield runner
+
+
+@pytest.fixture(autouse=True)
+def short_history(request, monkeypatch):
+    """Crossing ten empty years in every test would triple the suite's time. `whole_history` tests do cross them."""
+    from wearables.providers.registry import PROVIDERS
+
+    if not request.node.get_closest_marker("whole_history"):
+        for name, provider in PROVIDERS.items():
+            start = datetime.now(UTC).date() - timedelta(days=400)
+            monkeypatch.setitem(PROVIDERS, name, replace(provider, history_start=start))
+
+
+@pytest.fixture
+def clock():
+    """`clock.move_to(...)` and `clock.shift(...)`. It keeps ticking, and starts at a midday."""
+    with time_machine.travel(datetime.now(UTC).replace(hour=12, minute=0), tick=True) as traveller:
+        yield traveller

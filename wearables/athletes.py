@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 
 from wearables.errors import UserError
 from wearables.models import Athlete
+from wearables.program import COMMAND
 from wearables.sync.derive import rebuild
 from wearables.text import clean, name_key, quoted
 from wearables.zones import canonical_zone
@@ -59,5 +60,5 @@ def find_athlete(name: str) -> Athlete:
     if athlete is None:
         names = ", ".join(Athlete.objects.values_list("name", flat=True)[:30])
         known = f"use one of {names}, or add one" if names else "add one"
-        raise UserError(f"No athlete is named {quoted(name)}: {known} with `wearables-mcp athlete add NAME`.")
+        raise UserError(f"No athlete is named {quoted(name)}: {known} with `{COMMAND} athlete add NAME`.")
     return athlete

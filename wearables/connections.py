@@ -9,6 +9,7 @@ from django.utils import timezone
 from wearables import crypto
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection
+from wearables.program import COMMAND
 from wearables.providers.errors import UpstreamError
 from wearables.providers.registry import provider_of
 
@@ -38,7 +39,7 @@ def save(athlete: Athlete, provider: str, account_id: str, secrets: dict[str, An
             if others.exists():
                 raise UserError(
                     f"{athlete}'s stored data is from another {label} account, so nothing changed: use that "
-                    f"account, or first run `wearables-mcp disconnect {provider} {shlex.quote(athlete.name)} --erase`."
+                    f"account, or first run `{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`."
                 )
             fields = {"account_id": account_id, "credentials": crypto.seal(secrets), "shared": shared}
             connection, _ = athlete.connections.update_or_create(provider=provider, defaults=fields | fresh_start())

@@ -5,6 +5,7 @@ from mcpgateway.parameters import ATHLETE, OFFSET
 from mcpgateway.registry import Call, Result, tool
 from wearables.access import Authorised
 from wearables.models import Connection
+from wearables.program import COMMAND
 from wearables.queries import sources, status
 from wearables.sync import worker
 
@@ -17,7 +18,7 @@ def get_status(call: Call) -> Result:
     offset = call["offset"] or 0
     result: Result = {"athletes": []}
     if not worker.is_alive():
-        results.add_note(result, "No sync worker is running, so data is not updated: run `wearables-mcp sync --watch`.")
+        results.add_note(result, f"No sync worker is running, so data is not updated: run `{COMMAND} sync --watch`.")
     return results.paged(result, "athletes", map(_athlete, everyone[offset:]), matched=len(everyone), offset=offset)
 
 
@@ -27,7 +28,7 @@ def _athlete(who: Authorised) -> Result:
     if athlete.zone_is_fallback:
         notes.append(
             "This time zone is only the server's fallback, so days may be cut at the wrong hour: "
-            "set it with `wearables-mcp athlete edit NAME --timezone TZ`."
+            f"set it with `{COMMAND} athlete edit NAME --timezone TZ`."
         )
     return results.compact(
         {

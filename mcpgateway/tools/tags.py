@@ -2,15 +2,16 @@ from mcpgateway import results
 from mcpgateway.parameters import ATHLETE, OFFSET, RAW, date_range
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.tools.ring import raw_result
+from wearables.access import Authorised
 from wearables.models import Tag
 from wearables.queries import raw, tags
 
 COLUMNS = ("day", "kind", "name", "comment", "start", "end")
 
 
-def _row(tag: Tag) -> list[str]:
+def _row(who: Authorised, tag: Tag) -> list[str]:
     last_day = "" if tag.end_day == tag.start_day else str(tag.end_day or "ongoing")
-    return [str(tag.start_day), tag.kind, tag.name, tag.comment, tag.start_time, tag.end_time or last_day]
+    return [str(tag.start_day), tag.kind, tag.name, tags.comment_of(who, tag), tag.start_time, tag.end_time or last_day]
 
 
 @tool("Tags", ATHLETE, *date_range(30), RAW, OFFSET)
@@ -21,6 +22,6 @@ def get_tags(call: Call) -> Result:
     if call["raw"]:
         return raw_result(call, raw.tag_records(call.who, call.past_span, offset))
     found, provenance = tags.overlapping(call.who, call.past_span)
-    table = results.table(COLUMNS, map(_row, found[offset : offset + 500]))
+    table = results.table(COLUMNS, (_row(call.who, tag) for tag in found[offset : offset + 500]))
     result = results.answer(call.who, {"period": results.period(call.past_span), **table}, provenance)
     return results.paged(result, "rows", table["rows"], matched=found.count(), offset=offset)

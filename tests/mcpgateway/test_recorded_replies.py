@@ -1,4 +1,4 @@
-"""The main job, end to end. Expected values are worked out by hand from the recordings."""
+"""The main job, end to end. Expected values are worked out from the recordings."""
 
 import json
 
@@ -6,6 +6,8 @@ import pytest
 from mcp.client.sse import sse_client
 
 from tests.support.mcp import Assistant, column, notes, rows, with_sdk
+
+pytestmark = pytest.mark.whole_history
 
 RECORDED = ("sleep", "daily_sleep", "daily_readiness", "daily_activity", "daily_spo2", "daily_stress")
 NIGHTS = [

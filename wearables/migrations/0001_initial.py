@@ -204,7 +204,7 @@ class Migration(migrations.Migration):
                 ("fetched_days", models.JSONField(default=list)),
                 ("stale_days", models.JSONField(default=list)),
                 ("unreadable", models.JSONField(default=list)),
-                ("removal_pending", models.BooleanField(default=False)),
+                ("recheck_at", models.DateTimeField(null=True)),
                 ("attempted_at", models.DateTimeField(null=True)),
                 ("synced_at", models.DateTimeField(null=True)),
                 ("fault", models.TextField(blank=True)),
@@ -291,6 +291,7 @@ class Migration(migrations.Migration):
                 ("start_time", models.CharField(blank=True, max_length=32)),
                 ("end_time", models.CharField(blank=True, max_length=32)),
                 ("about_cycle", models.BooleanField(default=False)),
+                ("comment_about_cycle", models.BooleanField(default=False)),
                 (
                     "connection",
                     models.ForeignKey(

@@ -80,7 +80,8 @@ class Coverage(models.Model):
     stale_days = models.JSONField(default=list)
     unreadable = models.JSONField(default=list)
     """Records that could not be read: dicts of start, end, reason and seen_at."""
-    removal_pending = models.BooleanField(default=False)
+    recheck_at = models.DateTimeField(null=True)
+    """Set while records that vanished upstream await a second fetch."""
 
     attempted_at = models.DateTimeField(null=True)
     synced_at = models.DateTimeField(null=True)

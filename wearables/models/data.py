@@ -64,6 +64,7 @@ class Tag(DerivedRow):
     start_time = models.CharField(max_length=32, blank=True)
     end_time = models.CharField(max_length=32, blank=True)
     about_cycle = models.BooleanField(default=False)
+    comment_about_cycle = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["connection", "start_day"], name="tags_by_day")]

@@ -32,6 +32,7 @@ class Collection:
     """Older days are fetched only when asked for. None is all history."""
     utc_days: bool = False
     """Documents are cut at midnight UTC, so a local day draws on its neighbours."""
+    day_turns_at_h: int = 0
     occasional: bool = False
     """Most days have no record, so a day without one is not worth a note."""
 

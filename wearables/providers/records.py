@@ -59,6 +59,7 @@ class TagRow:
     start_time: str
     end_time: str
     about_cycle: bool = False
+    comment_about_cycle: bool = False
 
 
 @dataclass(frozen=True)

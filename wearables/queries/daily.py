@@ -1,8 +1,10 @@
 """Dated series of catalogue metrics, for one authorised athlete."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from functools import cached_property
 
 from wearables.access import Authorised
 from wearables.days import Span, describe, runs
@@ -14,6 +16,8 @@ from wearables.providers.registry import PROVIDERS, provider_of
 from wearables.queries import gaps, sources
 from wearables.sync import demand
 
+MOST_BLANK_NOTES = 2
+
 Days = dict[date, dict[str, Value]]
 
 
@@ -24,9 +28,17 @@ class Series:
     values: dict[date, Value]
     """In date order, with no entry for a missing day."""
 
-    @property
+    unfinished: frozenset[date] = frozenset()
+    """Days that were not over when last synced."""
+
+    @cached_property
+    def settled(self) -> dict[date, Value]:
+        return {day: value for day, value in self.values.items() if day not in self.unfinished}
+
+    @cached_property
     def numbers(self) -> dict[date, float]:
-        return {day: value for day, value in self.values.items() if not isinstance(value, str)}
+        """What statistics may use."""
+        return {day: value for day, value in self.settled.items() if not isinstance(value, str)}
 
 
 @dataclass(frozen=True)
@@ -49,14 +61,16 @@ def load(who: Authorised, keys: Sequence[str], span: Span) -> Daily:
     for connection in who.connections:
         homes = {key: home for key in keys if (home := provider_of(connection).collection_of(key))}
         days = stored_days(connection, span)
-        for key, home in homes.items():
-            values = {day: row[key] for day, row in days.items() if key in row}
-            series[key] = Series(CATALOGUE[key], connection.source, _whole_days(who, connection, home, values))
-        provenance.add(gaps.explain(who, connection, span, _presence(homes, series, days)))
-        provenance.notes += _night_notes(homes.values(), days)
-    today = who.athlete.today()
-    if growing := [key for key, each in series.items() if each.metric.accumulates and today in each.values]:
-        provenance.notes.append(f"Today is not over, so its {', '.join(growing)} will still change.")
+        who.coverages(connection, {home.name for home in homes.values()})
+        own = [_series(who, connection, home, key, days) for key, home in homes.items()]
+        series |= {each.metric.key: each for each in own}
+        present = _presence(homes, series, days)
+        provenance.add(gaps.explain(who, connection, span, present))
+        provenance.notes += _night_notes(homes.values(), days) + _blank_notes(homes, own, present, days)
+    if unfinished := [each for each in series.values() if each.unfinished]:
+        when = describe(runs(day for each in unfinished for day in each.unfinished))
+        what = ", ".join(each.metric.key for each in unfinished)
+        provenance.notes.append(f"{when} was not over at the last sync, so stats and means leave out its {what}.")
     return Daily(span, series, provenance)
 
 
@@ -90,25 +104,49 @@ def _no_source(who: Authorised, keys: Sequence[str]) -> str:
     return " ".join(sources.unavailable(who, name) for name in able)
 
 
-def _whole_days(
-    who: Authorised, connection: Connection, home: Collection, values: dict[date, Value]
-) -> dict[date, Value]:
-    if not home.utc_days:
-        return values
-    whole = gaps.synced_days(connection, home, *who.coverages(connection, [home.name]))
-    return {day: value for day, value in values.items() if any(day in span for span in whole)}
+def _series(who: Authorised, connection: Connection, home: Collection, key: str, days: Days) -> Series:
+    (coverage,) = who.coverages(connection, [home.name])
+    values = {day: row[key] for day, row in days.items() if key in row}
+    if home.utc_days:
+        whole = gaps.synced_days(connection, home, coverage)
+        values = {day: value for day, value in values.items() if any(day in span for span in whole)}
+    unfinished: frozenset[date] = frozenset()
+    if CATALOGUE[key].accumulates and coverage.synced_at:
+        open_day = (coverage.synced_at.astimezone(who.athlete.zone) - timedelta(hours=home.day_turns_at_h)).date()
+        unfinished = frozenset(day for day in values if day >= open_day)
+    return Series(CATALOGUE[key], connection.source, values, unfinished)
 
 
 def _presence(homes: dict[str, Collection], series: dict[str, Series], days: Days) -> dict[str, set[date] | None]:
-    """A day counts as recorded if it has any value that was asked for. A nap alone is not a night."""
+    """The days on which each collection has a usable record. A nap alone is not a night."""
+    used = {home.name: home for home in homes.values()}
     present: dict[str, set[date] | None] = {}
-    for home in {home.name: home for home in homes.values()}.values():
+    for name, home in used.items():
         asked = [key for key in homes if homes[key] is home]
-        recorded: set[date] = set().union(*(series[key].values for key in asked))
-        if home.name == "sleep":
-            recorded = {day for day, row in days.items() if "bedtime" in row or "night_status" in row}
-        present[home.name] = recorded
+        if name == "sleep":
+            present[name] = {day for day, row in days.items() if "bedtime" in row or "night_status" in row}
+        elif "sleep" in used and set(asked) <= set(used["sleep"].metrics):
+            present[name] = None
+        else:
+            present[name] = set().union(*(series[key].values for key in asked))
     return present
+
+
+def _blank_notes(
+    homes: dict[str, Collection], own: list[Series], present: dict[str, set[date] | None], days: Days
+) -> list[str]:
+    """Names values that a recorded day lacks."""
+    keys = defaultdict(list)
+    for each in own:
+        key = each.metric.key
+        recorded = present[homes[key].name]
+        recorded = present.get("sleep") if recorded is None else recorded
+        blank = {day for day in recorded or () if days[day].get("night_status") != "in_progress"} - set(each.values)
+        if blank and each.values and key != "night_status":
+            keys[tuple(runs(blank))].append(key)
+    if len(keys) > MOST_BLANK_NOTES:
+        return [f"Some days lack {', '.join(key for group in keys.values() for key in group)}: see n in stats."]
+    return [f"No {', '.join(group)} on {describe(list(spans), most=2)}." for spans, group in keys.items()]
 
 
 def _night_notes(homes: Iterable[Collection], days: Days) -> list[str]:

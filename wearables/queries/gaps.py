@@ -63,7 +63,8 @@ def _reasons(
 ) -> list[str]:
     today = who.athlete.today()
     missing = subtract([Span(span.start, min(span.end, today))], runs(present or ()))
-    unsynced = subtract(missing, synced_days(connection, collection, coverage))
+    synced = synced_days(connection, collection, coverage)
+    unsynced = subtract(missing, synced)
     reasons = []
     if coverage.fault and (unsynced or coverage.fault_in_recent):
         reasons.append(f"No new {{}} data. {coverage.fault}")
@@ -71,16 +72,23 @@ def _reasons(
         reasons.append(f"Not synced yet, so no {{}} data for {describe(unsynced)}.")
     unreadable = intersect([span], coverage.unreadable_spans)
     if unreadable:
-        reasons.append(f"Unreadable {{}} records were skipped, so figures may be short on {describe(unreadable)}.")
-    if coverage.removal_pending:
+        reasons.append(
+            f"Unreadable {{}} records were skipped, so figures may be short or out of date on {describe(unreadable)}."
+        )
+    if coverage.recheck_at:
         reasons.append(f"{connection.label} stopped listing some {{}} records; they count until it confirms that.")
-    if present is None or collection.occasional:
+    if present is None:
         return reasons
+    if collection.occasional:
+        return reasons if present or unsynced else [*reasons, "No {} recorded in this range."]
 
     missing = subtract(missing, unsynced + unreadable)
     if missing and missing[0].start == span.start and missing[0].days > 7:
         first = connection.documents.filter(collection=collection.name).aggregate(day=Min("day"))["day"]
-        if first and first > missing[0].end and not unsynced:
+        # The first run of synced days reaches back to before the provider existed.
+        if first is None and today in synced[0]:
+            return [*reasons, "No {} has ever been recorded."]
+        if first and first > missing[0].end and first in synced[0]:
             reasons.append(f"No {{}} recorded before {first}.")
             missing = missing[1:]
     last_synced = coverage.synced_at.astimezone(who.athlete.zone).date() if coverage.synced_at else today

@@ -20,6 +20,8 @@ from wearables.text import clean
 # Long enough for a night of 30-second sleep phases, which is a string.
 DIGIT_STRING_LIMIT = 6000
 TEXT_LIMIT = 300
+# More than fit in a result, however small they are.
+MOST_A_PAGE = 400
 
 
 @dataclass(frozen=True)
@@ -39,20 +41,22 @@ def ring_records(who: Authorised, names: Sequence[str], span: Span, offset: int)
     if "heartrate" in names:
         matched = sum(1 for _ in _samples(who, documents, span))
         return RawRecords(matched, map(cleaned, islice(_samples(who, documents, span), offset, None)), provenance)
-    documents = documents.filter(day__range=(span.start, span.end))
-    return _paged(documents, offset, provenance)
+    documents = documents.filter(day__range=(span.start, span.end)).order_by("day", "collection", "remote_id")
+    return RawRecords(documents.count(), map(_record, documents[offset : offset + MOST_A_PAGE]), provenance)
 
 
 def tag_records(who: Authorised, span: Span, offset: int) -> RawRecords:
     visible, provenance = tags.overlapping(who, span)
-    return _paged(Document.objects.filter(pk__in=visible.values("document")), offset, provenance)
+    records = (
+        _record(tag.document, hidden=() if tags.may_read_comment(who, tag) else ("comment", "episodes"))
+        for tag in visible.select_related("document")[offset : offset + MOST_A_PAGE]
+    )
+    return RawRecords(visible.count(), records, provenance)
 
 
-def _paged(documents: QuerySet[Document], offset: int, provenance: gaps.Provenance) -> RawRecords:
-    # No page holds more than this many of even the smallest records.
-    page = documents.order_by("day", "collection", "remote_id")[offset : offset + 400]
-    records = ({"collection": document.collection} | cleaned(document.payload) for document in page)
-    return RawRecords(documents.count(), records, provenance)
+def _record(document: Document, hidden: Sequence[str] = ()) -> Payload:
+    fields = {name: cleaned(value) for name, value in document.payload.items() if name not in hidden}
+    return {"collection": document.collection} | {clean(name, 60): value for name, value in fields.items()}
 
 
 def _samples(who: Authorised, documents: QuerySet[Document], span: Span) -> Iterator[Payload]:

@@ -8,20 +8,21 @@ from django.utils import timezone
 from wearables.access import Authorised
 from wearables.errors import UserError
 from wearables.models import Connection
+from wearables.program import COMMAND
 
 STALE_AFTER = timedelta(hours=2)
 SANDBOX_NOTE = "This is Oura's sandbox: invented values, not anyone's measurements."
 
 
 def connect_command(who: Authorised, provider: str) -> str:
-    command = f"`wearables-mcp connect {provider} {shlex.quote(who.athlete.name)}`"
+    command = f"`{COMMAND} connect {provider} {shlex.quote(who.athlete.name)}`"
     return f"{command} with --share or --no-share" if provider == Connection.Provider.OURA else command
 
 
 def unshared_note(who: Authorised) -> str:
     return (
         f"{who.athlete}'s ring is not shared with assistants. If they agree, the operator can run "
-        f"`wearables-mcp athlete edit {shlex.quote(who.athlete.name)} --share`."
+        f"`{COMMAND} athlete edit {shlex.quote(who.athlete.name)} --share`."
     )
 
 

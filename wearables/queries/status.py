@@ -38,7 +38,7 @@ def statuses(who: Authorised) -> list[ConnectionStatus]:
 def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
     collections = provider_of(connection).collections
     coverages = who.coverages(connection, collections)
-    working = [coverage for coverage in coverages if not coverage.fault_in_recent]
+    working = [coverage for coverage in coverages if not coverage.permission_missing]
     complete = bool(working) and not any(
         subtract([horizon(connection, collections[c.collection]).padded(-1)], c.fetched) for c in working
     )
@@ -58,7 +58,7 @@ def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
         connection,
         state,
         problems=([trouble] if trouble else []) + collection_faults(coverages) + unreadable_notes(coverages),
-        synced_at=max((c.synced_at for c in coverages if c.synced_at), default=None),
+        synced_at=min((c.synced_at for c in working if c.synced_at), default=None),
         history_complete=complete,
         **extent,
     )

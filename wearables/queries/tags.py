@@ -8,12 +8,20 @@ from wearables.queries import gaps, sources
 from wearables.sync import demand
 
 COLLECTIONS = ("enhanced_tag", "session", "rest_mode_period")
-CYCLE_NOTE = "Entries about the menstrual cycle, if any, are left out: this grant does not include 'cycle'."
+CYCLE_NOTE = "Entries and comments recognised as about the menstrual cycle, if any, need the 'cycle' category."
 
 
 def visible(who: Authorised, connection: Connection) -> QuerySet[Tag]:
     tags = Tag.objects.filter(connection=connection)
     return tags if "cycle" in who.categories else tags.exclude(about_cycle=True)
+
+
+def may_read_comment(who: Authorised, tag: Tag) -> bool:
+    return "cycle" in who.categories or not tag.comment_about_cycle
+
+
+def comment_of(who: Authorised, tag: Tag) -> str:
+    return tag.comment if may_read_comment(who, tag) else ""
 
 
 def overlapping(who: Authorised, span: Span) -> tuple[QuerySet[Tag], gaps.Provenance]:
@@ -29,4 +37,4 @@ def overlapping(who: Authorised, span: Span) -> tuple[QuerySet[Tag], gaps.Proven
     if "cycle" not in who.categories:
         provenance.notes.append(CYCLE_NOTE)
     tags = visible(who, connection).filter(Q(end_day__gte=span.start) | Q(end_day=None), start_day__lte=span.end)
-    return tags.order_by("start_day", "start_time", "kind", "name"), provenance
+    return tags.order_by("start_day", "start_time", "kind", "name", "pk"), provenance

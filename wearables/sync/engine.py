@@ -63,12 +63,12 @@ def run(connection: Connection, job: Job, *, leased: bool, deadline: float | Non
         coverage.stale = subtract(coverage.stale, [job.span])
         _note_unreadable(connection, coverage, job.span, batch, started_at)
         faults.clear(connection, coverage, job)
-        if changes.removal_pending:
-            coverage.stale += [job.span]
-            coverage.retry_at = started_at + SECOND_OPINION_AFTER
-        if changes.removal_pending or coverage.removal_pending:
+        if changes.removal_pending or coverage.recheck_at:
             doubted = connection.documents.filter(collection=collection.name, missing_upstream=True)
-            coverage.removal_pending = doubted.exists()
+            if doubted.filter(day__range=(job.span.start, job.span.end)).exists():
+                coverage.recheck_at = timezone.now() + SECOND_OPINION_AFTER
+            elif not doubted.exists():
+                coverage.recheck_at = None
         coverage.save()
 
 

@@ -26,6 +26,7 @@ def make_due(connection: Connection, *, full: bool = False) -> None:
         row.update(next_sync_at=timezone.now())
         row.filter(rate_limited=False).update(paused_until=None)
         connection.coverages.update(attempted_at=None, retry_at=None)
+        connection.coverages.exclude(recheck_at=None).update(recheck_at=timezone.now())
         for coverage in connection.coverages.all() if full else []:
             wanted = horizon(connection, provider_of(connection).collections[coverage.collection])
             coverage.stale += intersect([wanted], coverage.fetched)

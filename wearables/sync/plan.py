@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Max
+from django.db.models import Max, Min
 from django.utils import timezone
 
 from wearables.days import DAY, Span, intersect, subtract
@@ -54,6 +54,9 @@ def plan(connection: Connection) -> Plan:
         missing = subtract([wanted], coverage.fetched)
         if outstanding := missing or coverage.stale:
             backlog.append((coverage.retry_at or now, bool(missing), outstanding[-1], collection))
+        elif coverage.recheck_at:
+            due_at = max(coverage.recheck_at, coverage.retry_at or coverage.recheck_at)
+            backlog.append((due_at, False, _doubted_days(connection, collection) or wanted.last(1), collection))
         wanted_days += wanted.days
         outstanding_days += sum(span.days for span in intersect([wanted], missing + coverage.stale))
 
@@ -88,6 +91,12 @@ def _recent_span(connection: Connection, collection: Collection) -> Span:
         start = min(start, max(latest or start, today - (collection.window_days - 1) * DAY))
     start = max(start, horizon(connection, collection).start)
     return Span(start, today + collection.ahead_days * DAY)
+
+
+def _doubted_days(connection: Connection, collection: Collection) -> Span | None:
+    doubted = connection.documents.filter(collection=collection.name, missing_upstream=True)
+    extent = doubted.aggregate(start=Min("day"), end=Max("day"))
+    return Span(**extent) if extent["start"] else None
 
 
 def _next_window(connection: Connection, collection: Collection, gap: Span) -> Span:

@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from config import launcher
 from wearables.management.base import BaseCommand
 from wearables.models import Athlete
+from wearables.program import COMMAND
 from wearables.sync.worker import Worker
 
 
@@ -25,4 +26,4 @@ class Command(BaseCommand):
     def announce(self) -> None:
         self.say(f"Serving {settings.PUBLIC_URL} with the data in {settings.DATA_DIR}")
         if not Athlete.objects.exists():
-            self.say("There are no athletes yet. In another terminal: wearables-mcp athlete add NAME")
+            self.say(f"There are no athletes yet. In another terminal: {COMMAND} athlete add NAME")

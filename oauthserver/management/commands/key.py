@@ -10,6 +10,7 @@ from wearables.access import CATEGORIES
 from wearables.athletes import find_athlete
 from wearables.errors import UserError
 from wearables.management.base import BaseCommand
+from wearables.program import COMMAND
 
 
 class Command(BaseCommand):
@@ -42,7 +43,7 @@ class Command(BaseCommand):
         is_number = key_id.isdecimal() and len(key_id) < 10
         grant = Grant.objects.filter(key__pk=int(key_id)).first() if is_number else keys.grant_for(key_id)
         if grant is None:
-            raise UserError("No key has that ID: `wearables-mcp key list` shows them.")
+            raise UserError(f"No key has that ID: `{COMMAND} key list` shows them.")
         return grant
 
     def show(self, key: keys.NewKey) -> None:
@@ -68,5 +69,5 @@ class Command(BaseCommand):
         self.table(
             ("ID", "Key", "Label", "Athletes", "Also allows", "Last used"),
             rows,
-            if_empty="There are no keys. Make one with: wearables-mcp key create NAME",
+            if_empty=f"There are no keys. Make one with: {COMMAND} key create NAME",
         )

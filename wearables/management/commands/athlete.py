@@ -8,6 +8,7 @@ from wearables.errors import UserError
 from wearables.management.base import BaseCommand
 from wearables.management.selection import chosen_athletes
 from wearables.models import Athlete, Connection
+from wearables.program import COMMAND
 from wearables.providers.oura.oauth import TERMS_NOTICE, TERMS_URL
 from wearables.queries.status import statuses
 
@@ -44,7 +45,7 @@ class Command(BaseCommand):
     def do_add(self, name: str, timezone: str | None, display_name: str | None, **options: Any) -> None:
         athlete = athletes.add_athlete(name, timezone=timezone or "", display_name=display_name or "")
         self.say(f"Added {athlete}, in the time zone {describe_zone(athlete)}.")
-        self.say(f"Next: wearables-mcp connect oura {shlex.quote(athlete.name)} --share (or --no-share)")
+        self.say(f"Next: {COMMAND} connect oura {shlex.quote(athlete.name)} --share (or --no-share)")
 
     def do_list(self, **options: Any) -> None:
         rows = [
@@ -59,7 +60,7 @@ class Command(BaseCommand):
         self.table(
             ("Name", "Display name", "Time zone", "Connections"),
             rows,
-            if_empty="There are no athletes. Add one with: wearables-mcp athlete add NAME",
+            if_empty=f"There are no athletes. Add one with: {COMMAND} athlete add NAME",
         )
 
     def do_show(self, name: str, **options: Any) -> None:
@@ -82,10 +83,10 @@ class Command(BaseCommand):
         athlete = athletes.find_athlete(name)
         changes = {"name": new_name, "timezone": options["timezone"], "display_name": options["display_name"]}
         if shared is None and all(value is None for value in changes.values()):
-            raise UserError("Say what to change: `wearables-mcp athlete edit --help` lists the options.")
+            raise UserError(f"Say what to change: `{COMMAND} athlete edit --help` lists the options.")
         ring = athlete.connections.filter(provider=Connection.Provider.OURA)
         if shared is not None and not ring.exists():
-            raise UserError(f"{athlete} has no ring to share: run `wearables-mcp connect oura` first.")
+            raise UserError(f"{athlete} has no ring to share: run `{COMMAND} connect oura` first.")
         athletes.edit_athlete(athlete, **changes)
         if shared is not None:
             ring.update(shared=shared)

@@ -9,10 +9,11 @@ from django.core.management.base import CommandParser
 from wearables.athletes import find_athlete
 from wearables.errors import UserError
 from wearables.management.base import BaseCommand
+from wearables.program import COMMAND
 from wearables.providers.oura import account, oauth
 from wearables.providers.oura.callback import CallbackListener
 
-NEXT_STEP = "A running server starts syncing by itself. To fetch now: wearables-mcp sync"
+NEXT_STEP = f"A running server starts syncing by itself. To fetch now: {COMMAND} sync"
 
 
 def has_browser() -> bool:

@@ -7,6 +7,7 @@ from wearables.athletes import find_athlete
 from wearables.errors import UserError
 from wearables.management.base import BaseCommand
 from wearables.models import Connection
+from wearables.program import COMMAND
 
 
 class Command(BaseCommand):
@@ -21,7 +22,7 @@ class Command(BaseCommand):
         athlete = find_athlete(name)
         connection = athlete.connections.filter(provider=provider).first()
         if connection is None:
-            raise UserError(f"{athlete} has no {provider} connection: `wearables-mcp athlete list` shows who has.")
+            raise UserError(f"{athlete} has no {provider} connection: `{COMMAND} athlete list` shows who has.")
         warning = connections.disconnect(connection, erase=erase)
         outcome = "Its data is erased." if erase or connection.sandbox else "Its history stays; --erase removes it."
         self.say(f"Disconnected {athlete} from {connection.label}. {outcome}")

@@ -11,6 +11,7 @@ from wearables.errors import UserError
 from wearables.management.base import BaseCommand
 from wearables.management.selection import add_athlete_option, chosen_athletes
 from wearables.models import Connection
+from wearables.program import COMMAND
 from wearables.queries import sources, status
 from wearables.sync.manual import sync_now
 from wearables.sync.worker import Worker
@@ -38,7 +39,7 @@ class Command(BaseCommand):
             if connection.state != Connection.State.DISCONNECTED
         ]
         if not work:
-            hint = "Nothing is connected: run `wearables-mcp connect oura NAME --share` (or --no-share)."
+            hint = f"Nothing is connected: run `{COMMAND} connect oura NAME --share` (or --no-share)."
             if athlete is not None:
                 raise UserError(hint)
             self.say(hint)
@@ -67,7 +68,7 @@ class Command(BaseCommand):
         self.say(f"{connection}: {counted(result.days, 'day')} stored{extent}.")
 
         coverages = list(connection.coverages.all())
-        if doubted := [coverage.collection for coverage in coverages if coverage.removal_pending]:
+        if doubted := [coverage.collection for coverage in coverages if coverage.recheck_at]:
             self.say(f"  Records vanished upstream ({', '.join(doubted)}). They go if the next sync agrees.")
         seen_now = [c for c in coverages if any(entry["seen_at"] >= started_at for entry in c.unreadable)]
         trouble = sources.problem(who, connection)

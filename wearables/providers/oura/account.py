@@ -7,6 +7,7 @@ from dataclasses import asdict
 from wearables import connections
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection
+from wearables.program import COMMAND
 from wearables.providers.errors import UpstreamError
 from wearables.providers.oura import client, oauth
 from wearables.text import quoted
@@ -40,11 +41,12 @@ def connect_sandbox(athlete: Athlete) -> Connection:
     if athlete.connections.filter(sandbox=False).exists():
         raise UserError(
             f"{athlete} has real data, which sandbox data must not mix with: "
-            "add a separate athlete with `wearables-mcp athlete add sandbox`."
+            f"add a separate athlete with `{COMMAND} athlete add sandbox`."
         )
     connection, _ = Connection.objects.update_or_create(
         athlete=athlete,
         provider=OURA,
-        defaults={"sandbox": True, "shared": True, **connections.fresh_start()},
+        defaults=connections.fresh_start(),
+        create_defaults={"sandbox": True, "shared": True},
     )
     return connection

@@ -15,6 +15,7 @@ from wearables.providers.oura import tokens
 # Oura's date filters differ by collection: some leave out the last day, and some go by UTC.
 PADDING_DAYS = 2
 MOST_PAGES = 3000
+WHO_AM_I = "usercollection/personal_info"
 
 
 def fetch(connection: Connection, collection: Collection, span: Span, deadline: float | None) -> list[Any]:
@@ -40,7 +41,7 @@ def fetch(connection: Connection, collection: Collection, span: Span, deadline: 
 
 
 def account_id(access_token: str) -> str:
-    response = _get("usercollection/personal_info", access_token, {}, None)
+    response = _get(WHO_AM_I, access_token, {}, None)
     account = http.json_body(response, "Oura") if response.is_success else None
     if not isinstance(account, dict) or not account.get("id"):
         raise BadPayload(f"Oura did not say whose account this is (HTTP {response.status_code}).")
@@ -62,7 +63,11 @@ def _page(connection: Connection, collection: Collection, query: dict[str, str],
         token = tokens.access_token(connection)
         response = _get(path, token, query, deadline)
         if response.status_code == 401 and not _lacks_scope(response):
-            response = _get(path, tokens.access_token(connection, rejected=token), query, deadline)
+            token = tokens.access_token(connection, rejected=token)
+            response = _get(path, token, query, deadline)
+            # If the new token works elsewhere, then it is this collection that is closed, whatever the wording.
+            if response.status_code == 401 and _get(WHO_AM_I, token, {}, deadline).is_success:
+                raise _scope_missing(collection)
     if response.status_code != 200:
         raise _refusal(response, collection)
     return http.json_body(response, "Oura")
@@ -73,18 +78,22 @@ def _lacks_scope(response: httpx.Response) -> bool:
     return "scope" in str(http.error_body(response).get("detail", "")).lower()
 
 
+def _scope_missing(collection: Collection) -> PermissionMissing:
+    return PermissionMissing(f"Permission not granted: connect Oura again and allow the '{collection.scope}' scope.")
+
+
 def _refusal(response: httpx.Response, collection: Collection) -> Exception:
     status = response.status_code
     if status in (401, 403) and _lacks_scope(response):
-        return PermissionMissing(
-            f"Permission not granted: connect Oura again and allow the '{collection.scope}' scope."
-        )
+        return _scope_missing(collection)
     if status in (401, 403) and not http.error_body(response):
         return RetryLater(f"A gateway in front of Oura refused the request (HTTP {status}).")
     if status == 401:
         return ReconnectNeeded("Oura no longer accepts this connection.")
     if status == 403:
-        return PermissionMissing("Oura refused access: check that the athlete's membership is active.")
+        lapsed = "Oura refused access: check that the athlete's membership is active."
+        # Every ring has sleep, so a refusal there is about the account and not one feature.
+        return RetryLater(lapsed, whole_connection=True) if collection.name == "sleep" else PermissionMissing(lapsed)
     if status == 426:
         return BadPayload("Oura asked for an upgrade (HTTP 426): update the athlete's Oura app.")
     return BadPayload(f"Oura refused the request (HTTP {status}).")

@@ -82,7 +82,11 @@ def refresh(tokens: Tokens) -> Tokens:
 
 
 def _request_tokens(**form: str) -> Tokens:
-    response = http.send("POST", settings.OURA_TOKEN_URL, provider="Oura", data=form | _app())
+    try:
+        response = http.send("POST", settings.OURA_TOKEN_URL, provider="Oura", data=form | _app())
+    except RetryLater as failure:
+        # Otherwise the next collection would send the same token again straight away.
+        raise RetryLater(str(failure), whole_connection=True, wait_s=failure.wait_s) from None
     if response.status_code != 200:
         error = http.error_body(response).get("error")
         if error == "invalid_grant":

@@ -9,11 +9,14 @@ from wearables.text import clean
 
 COMMENT_LIMIT = 300
 _CYCLE_WORDS = re.compile(
-    r"\b(periods?|periode|menstr\w*|menses|pms|pmdd|ovul\w*|spotting|luteal|follicular|cycle day|"
-    r"pregnan\w*|miscarriage|contracept\w*|birth control|iud|ivf|fertil\w*|\w*menopaus\w*|hot flash\w*|"
-    r"cervical mucus|tampons?)\b",
+    r"(?<![a-z])(period[eos]?|mens|menstr\w*|menses|pms|pmdd|ovul\w*|spotting|luteal|follicular|cycle\W*day|"
+    r"pregnan\w*|miscarriage|postpartum|breast ?feed\w*|contracept\w*|birth ?control|the pill|iud|ivf|fertil\w*|"
+    r"\w*menopaus\w*|hot ?fl[au]sh\w*|cervical mucus|tampons?|regelblutung|zyklus\w*|règles|regla|kuukautis\w*|"
+    r"месячн\w*|менстр\w*)(?![a-z])|月经|生理",
     re.IGNORECASE,
 )
+# As a tag's whole name these are about the cycle; in a sentence, more often about legs and bikes.
+_CYCLE_NAMES = ("cramps", "cycle", "flow", "bleeding")
 
 
 def mentions_cycle(*texts: str) -> bool:
@@ -32,15 +35,17 @@ def tag(payload: Payload) -> TagRow:
     record = shapes.EnhancedTag.model_validate(payload)
     code, custom_name, comment = record.tag_type_code or "", record.custom_name or "", record.comment or ""
     end_day = record.end_day or (record.end_time.date() if record.end_time else record.start_day)
+    name = clean(custom_name, 100) or _readable(code)
     return TagRow(
         kind="tag",
-        name=clean(custom_name, 100) or _readable(code) or "note",
+        name=name or "note",
         comment=clean(comment, COMMENT_LIMIT),
         start_day=record.start_day,
         end_day=max(end_day, record.start_day),
         start_time=_minute(record.start_time),
         end_time=_minute(record.end_time),
-        about_cycle=mentions_cycle(code, custom_name, comment) or code.endswith("cramps"),
+        about_cycle=mentions_cycle(code, custom_name, "" if name else comment) or name.lower() in _CYCLE_NAMES,
+        comment_about_cycle=mentions_cycle(comment),
     )
 
 
@@ -68,7 +73,7 @@ def rest_mode(payload: Payload) -> TagRow:
         end_day=record.end_day or (record.end_time.date() if record.end_time else None),
         start_time=_minute(record.start_time),
         end_time=_minute(record.end_time),
-        about_cycle=mentions_cycle(*codes),
+        comment_about_cycle=mentions_cycle(*codes) or any(_readable(code) in _CYCLE_NAMES for code in codes),
     )
 
 

@@ -1,0 +1,59 @@
+"""The package as pip installs it, run from outside the checkout."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.commands import ROOT, Cli, free_port, wait_until
+from tests.support.mcp import Assistant, column
+from wearables.simulator.people import PEOPLE
+
+
+@pytest.fixture
+def installed(tmp_path, fresh_cli):
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    target = tmp_path / "site"
+    options = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", target]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, source], check=True, capture_output=True)
+    shutil.rmtree(source)
+    env = fresh_cli.env | {"PYTHONPATH": f"{target}:{sysconfig.get_path('purelib')}"}
+    with Cli(env, command=[str(target / "bin/wearables-mcp")], cwd=tmp_path) as cli:
+        yield cli
+
+
+def start_demo(cli):
+    port = free_port()
+    demo = cli.start("demo", "--port", port)
+    demo.expect("Ctrl")
+    return demo, Assistant(f"http://127.0.0.1:{port}", re.search(r"wmk_[\w-]+", demo.output)[0])
+
+
+def test_the_demo_syncs_a_year_serves_styled_pages_and_keeps_apart_from_real_data(installed):
+    demo, ask = start_demo(installed)
+
+    wait_until(lambda: '"syncing"' not in ask.text("get_status"), seconds=180)
+    athletes = ask.call("get_status")["athletes"]
+    assert len({athlete["timezone"] for athlete in athletes}) == len(PEOPLE) == 6
+    assert {each["state"] for athlete in athletes for each in athlete["connections"]} == {"ok"}
+    assert ask.call("get_sleep", athlete="alex", days_back=365)["stats"]["total_h"]["n"] > 330
+    assert athletes[0]["today"] in column(ask.call("get_sleep", athlete="alex"), "total_h")
+
+    with httpx.Client(base_url=ask.server, trust_env=False, follow_redirects=True) as browser:
+        page = browser.get("/").text
+        assert browser.get(re.search(r'href="(\S+\.css)"', page)[1]).headers["content-type"].startswith("text/css")
+        password = re.search(r"Password: (\S+)", demo.output)[1]
+        form = {"username": "demo", "password": password, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        assert "Alex (synthetic)" in browser.post("/login/", data=form).text
+
+    assert not (Path(installed.env["DATA_DIR"]) / "wearables.sqlite3").exists()
+    assert "already running" in installed.fails("demo", "--port", free_port())
+    demo.process.terminate()
+    assert demo.finish() == 0
+    assert not re.search("WARNING|ERROR|Warning", demo.output)
+    assert start_demo(installed)[1].key == ask.key
