@@ -57,7 +57,7 @@ def load(who: Authorised, keys: Sequence[str], span: Span) -> Daily:
     if not needs:
         raise UserError(_no_source(who, keys))
     provenance = gaps.Provenance(notes=demand.prepare(who, needs, span))
-    series = {}
+    series: dict[str, Series] = {}
     for connection in who.connections:
         homes = {key: home for key in keys if (home := provider_of(connection).collection_of(key))}
         days = stored_days(connection, span)

@@ -48,9 +48,11 @@ def test_no_day_falls_between_two_windows_of_history(ring, assistant, zone):
         alex.add("daily_sleep", records.daily_sleep(alex.day(days_ago), 80))
         alex.add("daily_activity", records.daily_activity(alex.day(days_ago), 5000))
 
-    stats = assistant(alex.sync()).call("get_metrics", metrics="total_h,sleep_score,steps", days_back=300)["stats"]
+    result = assistant(alex.sync()).call(
+        "get_metrics", metrics="total_h,sleep_score,steps", days_back=300, bucket="day"
+    )
 
-    assert [each["n"] for each in stats.values()] == [300, 300, 300]
+    assert [row[1:] for row in result["rows"]] == [[7, 80, 5000]] * 300
 
 
 def test_a_clock_change_alters_neither_the_night_nor_the_count_of_samples(ring, assistant, clock):
