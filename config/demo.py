@@ -1,6 +1,7 @@
 """The demo's world: synthetic athletes, connected to the simulator as real ones are to the providers."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -15,12 +16,13 @@ from filelock import FileLock, Timeout
 from oauthserver import keys
 from wearables.athletes import add_athlete
 from wearables.errors import UserError
-from wearables.models import Athlete, Connection, User
+from wearables.models import Athlete, Budget, Connection, User
 from wearables.program import COMMAND, PROJECT_DIR
 from wearables.providers import http
+from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
 from wearables.simulator.people import PEOPLE, Person
-from wearables.simulator.server import settings_for
+from wearables.simulator.server import environment_for, settings_for
 from wearables.text import name_key
 
 NAMES = [person.name for person in PEOPLE]
@@ -46,7 +48,10 @@ def simulated_world() -> Iterator[Login]:
             setattr(settings, name, value)
         # The synthetic histories end today, so what an earlier start stored no longer fits.
         Connection.objects.all().delete()
-        yield _login([_connect(person) for person in PEOPLE])
+        Budget.objects.all().delete()
+        athletes = [_connect(person) for person in PEOPLE]
+        with _second_worker(url):
+            yield _login(athletes)
 
 
 @contextmanager
@@ -59,10 +64,24 @@ def _simulator() -> Iterator[str]:
         yield process.stdout.readline().split()[-1]
 
 
+@contextmanager
+def _second_worker(url: str) -> Iterator[None]:
+    """A one-off `sync` beside the server's own worker, so that the first fill uses two cores."""
+    command, env = [sys.executable, "-m", "config", "sync"], os.environ | environment_for(url)
+    with subprocess.Popen(command, cwd=PROJECT_DIR, env=env, stdout=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
 def _connect(person: Person) -> Athlete:
     athlete = Athlete.objects.filter(name_key=name_key(person.name)).first() or add_athlete(
         person.name, timezone=person.zone, display_name=f"{person.name.title()} (synthetic)"
     )
+    intervals.connect(athlete, f"sim-key-{person.name}", "0")
+    if not person.has_ring:
+        return athlete
     attempt = oauth.begin(settings.OURA_REDIRECT_URI)
     consent = http.send("GET", f"{attempt.url}&account={person.name}", provider="The simulator")
     callback = dict(parse_qsl(urlsplit(consent.headers["location"]).query))

@@ -23,6 +23,13 @@ def list_setting(name: str, default: str = "") -> list[str]:
     return setting(name, default).replace(",", " ").split()
 
 
+def number_setting(name: str, default: int, least: int = 1) -> int:
+    value = setting(name, str(default))
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"Set {name} to a whole number from {least} up, such as {default}.")
+    return int(value)
+
+
 def url_setting(name: str, default: str = "") -> str:
     value = setting(name, default)
     try:

@@ -59,6 +59,10 @@ OURA_SCOPES = environment.list_setting(
     "OURA_SCOPES", "personal daily heartrate workout tag session spo2 heart_health stress"
 )
 
+INTERVALS_API_URL = url_setting("INTERVALS_API_URL", "https://intervals.icu/api/v1").rstrip("/")
+INTERVALS_USER_AGENT = setting("INTERVALS_USER_AGENT")
+INTERVALS_REQUESTS_PER_SECOND = environment.number_setting("INTERVALS_REQUESTS_PER_SECOND", 8)
+
 OAUTH_ALLOWED_REDIRECT_ORIGINS = environment.list_setting(
     "OAUTH_ALLOWED_REDIRECT_ORIGINS",
     "https://claude.ai https://claude.com https://chatgpt.com https://www.cursor.com "

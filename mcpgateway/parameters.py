@@ -3,9 +3,10 @@
 import json
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.parse import parse_qsl
 
 from wearables.errors import UserError
-from wearables.text import quoted
+from wearables.text import clean, quoted
 
 LONGEST_TEXT = 500
 LONGEST_LIST = 80
@@ -15,7 +16,7 @@ _TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no"
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    type: Literal["string", "integer", "boolean", "array"] = "string"
+    type: Literal["string", "integer", "boolean", "array", "object"] = "string"
     description: str = ""
     default: Any = None
     choices: tuple[str, ...] = ()
@@ -39,6 +40,7 @@ class Parameter:
             "integer": self._integer,
             "boolean": self._boolean,
             "array": self._list,
+            "object": self._mapping,
         }
         return readers[self.type](value)
 
@@ -48,7 +50,7 @@ class Parameter:
     def _text(self, value: Any) -> str:
         if isinstance(value, bool | list | dict) or len(str(value)) > LONGEST_TEXT:
             raise self._refuse(value, "one short string")
-        text = str(value).strip()
+        text = clean(str(value), LONGEST_TEXT)
         if self.choices and text.lower() not in self.choices:
             raise self._refuse(value, f"one of {', '.join(self.choices)}")
         return text.lower() if self.choices else text
@@ -82,6 +84,24 @@ class Parameter:
             raise UserError(f"{self.name} has too many entries: pass at most {LONGEST_LIST}.")
         return parts
 
+    def _mapping(self, value: Any) -> dict[str, str]:
+        pairs = value
+        if isinstance(value, str):
+            try:
+                is_json = value.lstrip().startswith("{")
+                pairs = json.loads(value) if is_json else dict(parse_qsl(value.lstrip("?"), strict_parsing=True))
+            except (ValueError, RecursionError):
+                pairs = None
+        if not isinstance(pairs, dict) or len(str(pairs)) > 4 * LONGEST_TEXT:
+            raise self._refuse(value, 'a small object such as {"oldest":"2026-01-01"}')
+        return {name: _query_value(item) for name, item in pairs.items() if not is_blank(item)}
+
+
+def _query_value(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_query_value, value))
+    return str(value).lower() if isinstance(value, bool) else clean(str(value), LONGEST_TEXT)
+
 
 def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value.strip().lower() in ("", "null"))
@@ -111,6 +131,8 @@ START_DATE = Parameter("start_date", description="ISO, today, yesterday, or like
 END_DATE = Parameter("end_date", aliases=("newest",))
 BUCKET = Parameter("bucket", choices=("day", "week", "month"))
 RAW = Parameter("raw", "boolean", "Source records")
+DATE = Parameter("date", description="ISO, today (default), yesterday, or like -3d")
+ACTIVITY_ID = Parameter("activity_id", description="From list_activities", required=True)
 OFFSET = Parameter("offset", "integer")
 
 

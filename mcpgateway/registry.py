@@ -2,16 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
-from mcpgateway.dates import read_span
+from mcpgateway.dates import read_date, read_span
 from mcpgateway.parameters import Parameter
 from wearables.access import Access, Authorised
 from wearables.days import Span
 from wearables.errors import UserError
 
 Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Illustrated:
+    png: bytes
+    figures: Result
+    """The picture's key figures, since some clients never show images to the model."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,14 @@ class Call:
         return read_span(self.who.athlete.today(), self["days_back"], self["start_date"], self["end_date"])
 
     @cached_property
+    def day(self) -> date:
+        today = self.who.athlete.today()
+        day = read_date("date", self["date"] or "today", today)
+        if day > today:
+            raise UserError(f"That date is in the future: for {self.who.athlete}, today is {today}.")
+        return day
+
+    @cached_property
     def past_span(self) -> Span:
         """For measurements, which end today."""
         today = self.who.athlete.today()
@@ -45,7 +61,7 @@ class Tool:
     title: str
     description: str
     parameters: tuple[Parameter, ...]
-    run: Callable[[Call], Result]
+    run: Callable[[Call], Result | Illustrated]
 
     @cached_property
     def input_schema(self) -> dict[str, Any]:
@@ -58,10 +74,10 @@ class Tool:
         return schema
 
 
-def tool(title: str, *parameters: Parameter) -> Callable[[Callable[[Call], Result]], Tool]:
+def tool(title: str, *parameters: Parameter) -> Callable[[Callable[[Call], Result | Illustrated]], Tool]:
     """The function's name and docstring become the tool's name and description."""
 
-    def define(run: Callable[[Call], Result]) -> Tool:
+    def define(run: Callable[[Call], Result | Illustrated]) -> Tool:
         return Tool(run.__name__, title, " ".join((run.__doc__ or "").split()), parameters, run)
 
     return define

@@ -29,6 +29,10 @@ def rounded(value: float | None, precision: int = 0) -> float | None:
     return int(number) if number == int(number) else number
 
 
+def scaled(value: float | None, divisor: float, precision: int = 1) -> float | None:
+    return None if value is None else rounded(value / divisor, precision)
+
+
 def compact(mapping: dict[str, Any]) -> dict[str, Any]:
     """Drop what is absent. Zero and false stay."""
     return {key: value for key, value in mapping.items() if value not in (None, "", [], {})}
@@ -39,6 +43,11 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Result:
     cells = [[None if cell == "" else cell for cell in row] for row in rows]
     used = [index for index in range(len(columns)) if any(row[index] is not None for row in cells)]
     return {"columns": [columns[index] for index in used], "rows": [[row[i] for i in used] for row in cells]}
+
+
+def table_of(records: Sequence[dict[str, Any]]) -> Result:
+    """From records that all have the same keys."""
+    return table(list(records[0]) if records else [], (list(record.values()) for record in records))
 
 
 def period(span: Span) -> Result:
@@ -85,6 +94,13 @@ def paged(result: Result, key: str, items: Iterable[Any], *, matched: int, offse
         problem = f"Showing {shown} of {matched}" if shown else "The entry at this offset is too large to show"
         add_note(result, f"{problem}. For more, repeat the call with offset={result['next_offset']}.")
     return result
+
+
+def paged_table(
+    who: Authorised, head: Result, records: Sequence[Result], provenance: Provenance, offset: int | None
+) -> Result:
+    whole = table_of(records[offset or 0 :])
+    return paged(answer(who, head | whole, provenance), "rows", whole["rows"], matched=len(records), offset=offset or 0)
 
 
 def keep_latest(result: Result, advice: Callable[[list[Any]], str]) -> Result:

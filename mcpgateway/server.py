@@ -1,5 +1,6 @@
 """The MCP server. Its handlers are the one place where failures become replies."""
 
+import base64
 import logging
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,7 @@ from mcp.server import Server, ServerRequestContext
 
 from mcpgateway import resources, results
 from mcpgateway.parameters import read_arguments
-from mcpgateway.registry import Call, Tool
+from mcpgateway.registry import Call, Illustrated, Tool
 from mcpgateway.threads import in_thread
 from mcpgateway.tools import TOOLS
 from wearables import __version__
@@ -46,10 +47,14 @@ def _call(access: Access, name: str, arguments: dict[str, Any]) -> list[types.Co
     if name not in TOOLS:
         raise UserError(f"Unknown tool {quoted(name)}: tools/list names them.{suggestion(name[:60], TOOLS)}")
     tool = TOOLS[name]
-    text = results.encode(tool.run(Call(access, read_arguments(name, tool.parameters, arguments))))
+    answer = tool.run(Call(access, read_arguments(name, tool.parameters, arguments)))
+    text = results.encode(answer.figures if isinstance(answer, Illustrated) else answer)
     if len(text.encode()) > results.MAX_BYTES:
-        raise UserError("That answer is too large to send: ask for a shorter range or fewer metrics.")
-    return [types.TextContent(text=text)]
+        raise UserError("That answer is too large to send: ask for a shorter range, or for fewer metrics or fields.")
+    content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    if isinstance(answer, Illustrated):
+        content.append(types.ImageContent(data=base64.b64encode(answer.png).decode(), mime_type="image/png"))
+    return content
 
 
 def _failure(message: str) -> types.CallToolResult:

@@ -11,7 +11,7 @@ from wearables.analysis import summary
 from wearables.analysis.buckets import MOST_ROWS, Bucket, aggregate, bucket_of, default_bucket
 from wearables.days import Span
 from wearables.metrics import Metric, Value
-from wearables.queries.daily import Daily, Series
+from wearables.queries.series import Daily, Series
 
 AGGREGATION_WORDS = {"sum": "total", "min": "lowest", "max": "highest", "last": "last"}
 
@@ -47,7 +47,15 @@ def statistics(series: Series) -> Result:
     )
 
 
-def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None) -> Result:
+def sources_of(filled: list[Series]) -> Result:
+    """Which metric came from which device, where they differ."""
+    keys: dict[str, list[str]] = {}
+    for series in filled:
+        keys.setdefault(series.source, []).append(series.metric.key)
+    return {"sources": keys} if len(keys) > 1 else {}
+
+
+def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None, *, name_empty: bool = True) -> Result:
     bucket = bucket or default_bucket(daily.span)
     filled = [series for series in daily.series.values() if series.values]
     days = daily.days_with_data
@@ -58,6 +66,7 @@ def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None) -> Result:
             "units": {s.metric.key: s.metric.unit for s in filled if not s.metric.unit_is_evident},
         }
     )
+    body |= sources_of(filled)
     keys = [series.metric.key for series in filled]
     notes = []
     if bucket == "day":
@@ -71,7 +80,11 @@ def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None) -> Result:
         ]
         body |= {"columns": [bucket, "days_with_data", *keys], "rows": rows} | results.compact({"partial": partial})
         notes = [_bucket_note(filled, bucket)] if rows else []
-    if days and (empty := [key for key, series in daily.series.items() if not series.values]):
+    if projected := {day for series in filled for day in series.projected}:
+        body["columns"].append("projected")
+        for row in body["rows"]:
+            row.append(_span_of(row[0], bucket).end >= min(projected))
+    if days and name_empty and (empty := [key for key, series in daily.series.items() if not series.values]):
         notes.append(f"No values in this range for {', '.join(empty)}.")
 
     result = results.answer(who, body, daily.provenance)
@@ -79,7 +92,7 @@ def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None) -> Result:
         results.add_note(result, note)
 
     def advice(newest_dropped: list[Any]) -> str:
-        end = bucket_of(date.fromisoformat(f"{newest_dropped[0]}-01"[:10]), bucket).end
+        end = _span_of(newest_dropped[0], bucket).end
         return f"The stats cover every day. For the rest, pass start_date={daily.span.start} and end_date={end}."
 
     return results.keep_latest(result, advice)
@@ -89,9 +102,18 @@ def _label(span: Span, bucket: Bucket) -> str:
     return f"{span.start:%Y-%m}" if bucket == "month" else str(span.start)
 
 
+def _span_of(label: str, bucket: Bucket) -> Span:
+    return bucket_of(date.fromisoformat(f"{label}-01"[:10]), bucket)
+
+
 def _bucket_row(span: Span, days: list[date], filled: list[Series], bucket: Bucket) -> list[Any]:
     cells = [
-        shown(s.metric, aggregate([s.settled[day] for day in days if day in s.settled], s.metric.aggregation))
+        shown(
+            s.metric,
+            aggregate(
+                [s.values[day] for day in days if day in s.values and day not in s.unfinished], s.metric.aggregation
+            ),
+        )
         for s in filled
     ]
     return [_label(span, bucket), len(days), *cells]

@@ -16,7 +16,7 @@ from hypothesis import settings as hypothesis_settings
 from tests.support.commands import Cli, database_url
 from tests.support.mcp import Assistant
 from tests.support.rings import Ring
-from wearables.simulator.server import Simulator, settings_for
+from wearables.simulator.server import Simulator, environment_for, settings_for
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -106,14 +106,14 @@ def assistant(server):
 @pytest.fixture
 def cli(simulator, transactional_db):
     """Runs commands as processes, on the test's own database."""
-    with Cli(settings_for(simulator.url) | {"DATABASE_URL": database_url()}) as runner:
+    with Cli(environment_for(simulator.url) | {"DATABASE_URL": database_url()}) as runner:
         yield runner
 
 
 @pytest.fixture
 def fresh_cli(simulator, tmp_path):
     """Runs commands as processes, on a DATA_DIR that does not exist yet."""
-    with Cli(settings_for(simulator.url) | {"DATA_DIR": str(tmp_path / "data"), "DATABASE_URL": ""}) as runner:
+    with Cli(environment_for(simulator.url) | {"DATA_DIR": str(tmp_path / "data"), "DATABASE_URL": ""}) as runner:
         yield runner
 
 

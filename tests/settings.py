@@ -5,12 +5,12 @@ import os
 import shutil
 import tempfile
 
-from wearables.simulator.server import settings_for
+from wearables.simulator.server import environment_for
 
 _data_dir = tempfile.mkdtemp(prefix="wearables-mcp-tests-")
 atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
 os.environ.update(
-    settings_for("http://simulator.invalid"),
+    environment_for("http://simulator.invalid"),
     DATA_DIR=_data_dir,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", f"sqlite:///{_data_dir}/unused.sqlite3"),
     TIME_ZONE="UTC",

@@ -21,6 +21,12 @@ class Authorised:
     athlete: Athlete
     categories: frozenset[str]
     for_assistant: bool
+    user: User | None
+
+    @cached_property
+    def manages(self) -> bool:
+        """Whether the caller is this athlete's coach or an operator, and so may see workouts hidden from them."""
+        return self.user is None or self.user.is_superuser or self.athlete.coaches.filter(pk=self.user.pk).exists()
 
     @cached_property
     def all_connections(self) -> list[Connection]:
@@ -50,7 +56,7 @@ class Authorised:
         for connection in self.all_connections:
             if connection.pk not in latest or latest[connection.pk].shared != connection.shared:
                 raise UserError(f"{self.athlete}'s connections have just changed: ask again.")
-            for name in ("state", "fault", "failures", "paused_until", "credentials"):
+            for name in ("state", "fault", "failures", "paused_until", "credentials", "ring_fields"):
                 setattr(connection, name, getattr(latest[connection.pk], name))
 
 
@@ -99,7 +105,7 @@ def authorise(
     categories = frozenset(categories)
     return Access(
         [
-            Authorised(athlete, _capped(categories, athlete) if for_assistant else categories, for_assistant)
+            Authorised(athlete, _capped(categories, athlete) if for_assistant else categories, for_assistant, user)
             for athlete in athletes
         ],
         when_empty,

@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from wearables.errors import UserError
 from wearables.models import Athlete
 from wearables.program import COMMAND
-from wearables.sync.derive import rebuild
+from wearables.sync.derive import regroup_days
 from wearables.text import clean, name_key, quoted
 from wearables.zones import canonical_zone
 
@@ -30,7 +30,12 @@ def add_athlete(name: str, *, timezone: str = "", display_name: str = "") -> Ath
 
 
 def edit_athlete(
-    athlete: Athlete, *, name: str | None = None, timezone: str | None = None, display_name: str | None = None
+    athlete: Athlete,
+    *,
+    name: str | None = None,
+    timezone: str | None = None,
+    display_name: str | None = None,
+    prefer: str | None = None,
 ) -> None:
     zone_before = athlete.zone
     if name is not None:
@@ -39,6 +44,8 @@ def edit_athlete(
         athlete.timezone = canonical_zone(timezone) if timezone else ""
     if display_name is not None:
         athlete.display_name = clean(display_name, 100)
+    if prefer is not None:
+        athlete.preferred_source = "" if prefer == "auto" else prefer
     try:
         with transaction.atomic():
             athlete.save()
@@ -46,12 +53,6 @@ def edit_athlete(
         raise UserError(f"There is already an athlete named {quoted(name)}: choose another name.") from None
     if athlete.zone != zone_before:
         regroup_days(athlete)
-
-
-def regroup_days(athlete: Athlete) -> None:
-    """Heart rate is summed up by local day, so it follows a change of zone."""
-    for connection in athlete.connections.all():
-        rebuild(connection)
 
 
 def find_athlete(name: str) -> Athlete:

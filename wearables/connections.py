@@ -29,7 +29,9 @@ def fresh_start() -> dict[str, Any]:
     }
 
 
-def save(athlete: Athlete, provider: str, account_id: str, secrets: dict[str, Any], *, shared: bool) -> Connection:
+def save(
+    athlete: Athlete, provider: str, account_id: str, secrets: dict[str, Any], *, shared: bool, quota_id: str = ""
+) -> Connection:
     """Store credentials that the provider has just accepted for `account_id`."""
     label = Connection.Provider(provider).label
     try:
@@ -41,7 +43,12 @@ def save(athlete: Athlete, provider: str, account_id: str, secrets: dict[str, An
                     f"{athlete}'s stored data is from another {label} account, so nothing changed: use that "
                     f"account, or first run `{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`."
                 )
-            fields = {"account_id": account_id, "credentials": crypto.seal(secrets), "shared": shared}
+            fields = {
+                "account_id": account_id,
+                "credentials": crypto.seal(secrets),
+                "shared": shared,
+                "quota_id": quota_id,
+            }
             connection, _ = athlete.connections.update_or_create(provider=provider, defaults=fields | fresh_start())
             connection.coverages.update(attempted_at=None, retry_at=None)
     except IntegrityError:
@@ -62,7 +69,8 @@ def disconnect(connection: Connection, *, erase: bool = False) -> str | None:
         else:
             row.update(**fresh_start() | {"state": Connection.State.DISCONNECTED, "credentials": ""})
     try:
-        provider_of(latest).revoke(latest)
+        if revoke := provider_of(latest).revoke:
+            revoke(latest)
     except UpstreamError as error:
         return (
             f"{error} The credentials are gone from this server, but were not revoked: "

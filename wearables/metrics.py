@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from wearables.cycle import is_cycle_field
+
 Value = float | str
 Aggregation = Literal["mean", "sum", "min", "max", "last", "clock"]
 
-_UNIT_SUFFIXES = ("_h", "_min", "_c", "_kcal", "_bpm", "_score", "_kg", "_km")
+CUSTOM_PREFIX = "custom_"
+FITNESS = ("ctl", "atl", "form", "ramp_rate", "load")
+
+_UNIT_SUFFIXES = ("_pct", "_g", "_l", "_cm", "_w", "_h", "_min", "_c", "_kcal", "_bpm", "_score", "_kg", "_km")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,10 @@ class Metric:
     aggregation: Aggregation = "mean"
     accumulates: bool = False
     """It builds up through the day, so today's value is not final."""
+    needs_category: str = ""
+    least_spread: float = 0.0
+    """A floor under its night-to-night standard deviation, so that a steady run does not make a flicker unusual."""
+    log_scale: bool = False
 
     @property
     def is_text(self) -> bool:
@@ -32,6 +41,8 @@ class Metric:
         return not self.unit or self.unit == self.key or self.key.endswith(_UNIT_SUFFIXES)
 
     def accepts(self, value: Value) -> bool:
+        if self.key.startswith(CUSTOM_PREFIX):
+            return bool(value) if isinstance(value, str) else abs(value) < 1e15
         if self.plausible is None:
             return isinstance(value, str) and bool(value)
         return not isinstance(value, str) and self.plausible[0] <= value <= self.plausible[1]
@@ -46,12 +57,20 @@ def _words(key: str, label: str) -> Metric:
     return Metric(key, label, "", aggregation="last")
 
 
+def _rating(key: str, label: str, *words: str, lowest: int = 1) -> Metric:
+    legend = ", ".join(f"{number} {word}" for number, word in enumerate(words, lowest))
+    return Metric(key, f"Own rating: {label}", legend, 0, (lowest, 4), "lower")
+
+
+_GOOD_TO_POOR = ("excellent", "good", "average", "poor")
+_NONE_TO_EXTREME = ("none", "low", "average", "high", "extreme")
+_LOAD = (0, 3000)
 _HOURS = (0, 24)
 _MINUTES = (0, 1440)
 _PULSE = (20, 250)
 
 _METRICS = (
-    Metric("total_h", "Sleep in the night", "h", 2, _HOURS, "higher"),
+    Metric("total_h", "Sleep in the night", "h", 2, _HOURS, "higher", least_spread=0.3),
     Metric("deep_h", "Deep sleep", "h", 2, _HOURS, "higher"),
     Metric("rem_h", "REM sleep", "h", 2, _HOURS, "higher"),
     Metric("light_h", "Light sleep", "h", 1, _HOURS),
@@ -60,11 +79,11 @@ _METRICS = (
     Metric("naps_h", "Sleep outside the night", "h", 2, _HOURS),
     Metric("efficiency", "Sleep efficiency", "%", 0, (1, 100), "higher"),
     Metric("latency_min", "Time to fall asleep", "min", 1, _MINUTES, "lower"),
-    Metric("avg_hrv", "Overnight HRV (RMSSD)", "ms", 0, (1, 400), "higher"),
-    Metric("avg_hr", "Mean heart rate asleep", "bpm", 1, _PULSE, "lower"),
-    Metric("lowest_hr", "Lowest heart rate asleep", "bpm", 0, _PULSE, "lower"),
-    Metric("avg_breath", "Breathing rate asleep", "/min", 1, (4, 60), "lower"),
-    Metric("temp_deviation_c", "Temperature against own baseline", "°C", 2, (-10, 10), "lower"),
+    Metric("avg_hrv", "Overnight HRV (RMSSD)", "ms", 0, (1, 400), "higher", least_spread=0.05, log_scale=True),
+    Metric("avg_hr", "Mean heart rate asleep", "bpm", 1, _PULSE, "lower", least_spread=1.5),
+    Metric("lowest_hr", "Lowest heart rate asleep", "bpm", 0, _PULSE, "lower", least_spread=1.5),
+    Metric("avg_breath", "Breathing rate asleep", "/min", 1, (4, 60), "lower", least_spread=0.35),
+    Metric("temp_deviation_c", "Temperature against own baseline", "°C", 2, (-10, 10), "lower", least_spread=0.15),
     Metric("bedtime", "Went to bed, by the local clock", "", 0, _MINUTES, aggregation="clock"),
     Metric("wake_time", "Got up, by the local clock", "", 0, _MINUTES, aggregation="clock"),
     Metric("utc_offset_h", "Local clock against UTC on waking", "h", 2, (-14, 14), aggregation="last"),
@@ -104,11 +123,60 @@ _METRICS = (
     _words("resilience", "Resilience: limited, adequate, solid, strong or exceptional"),
     Metric("cardiovascular_age", "Cardiovascular age", "years", 0, (10, 110), "lower"),
     Metric("vo2_max", "VO2 max", "ml/kg/min", 1, (10, 100), "higher"),
+    Metric("ctl", "Fitness: 42-day weighted load", "", 1, _LOAD, aggregation="last"),
+    Metric("atl", "Fatigue: 7-day weighted load", "", 1, _LOAD, aggregation="last"),
+    Metric("form", "Form: ctl minus atl", "", 1, (-3000, 3000), aggregation="last"),
+    Metric("ramp_rate", "Change in ctl over 7 days", "", 1, (-3000, 3000), aggregation="last"),
+    Metric("load", "Training load", "", 0, (0, 20_000), aggregation="sum"),
+    Metric("eftp_w", "Estimated cycling threshold power", "W", 0, (20, 800), "higher", "last"),
+    Metric("hrv_sdnn", "HRV (SDNN)", "ms", 0, (1, 500), "higher", least_spread=0.05, log_scale=True),
+    Metric("resting_hr", "Resting heart rate", "bpm", 0, _PULSE, "lower", least_spread=1.5),
+    Metric("weight_kg", "Weight", "kg", 1, (15, 400)),
+    Metric("body_fat_pct", "Body fat", "%", 1, (1, 80)),
+    Metric("abdomen_cm", "Waist", "cm", 1, (30, 300)),
+    Metric("systolic", "Systolic blood pressure", "mmHg", 0, (50, 300)),
+    Metric("diastolic", "Diastolic blood pressure", "mmHg", 0, (20, 200)),
+    Metric("blood_glucose", "Blood glucose", "mmol/L", 1, (0.5, 50)),
+    Metric("lactate", "Blood lactate", "mmol/L", 1, (0.1, 40)),
+    Metric("baevsky_index", "Baevsky stress index", "", 1, (0, 5000), "lower"),
+    Metric("floors", "Floors climbed", "floors", 0, (0, 5000), accumulates=True),
+    Metric("eaten_kcal", "Energy eaten", "kcal", 0, (1, 30_000), accumulates=True),
+    Metric("carbs_g", "Carbohydrate eaten", "g", 0, (0, 5000), accumulates=True),
+    Metric("protein_g", "Protein eaten", "g", 0, (0, 2000), accumulates=True),
+    Metric("fat_g", "Fat eaten", "g", 0, (0, 2000), accumulates=True),
+    Metric("drunk_l", "Fluid drunk", "l", 1, (0, 40), accumulates=True),
+    _rating("sleep_quality", "sleep", *_GOOD_TO_POOR),
+    _rating("mood", "mood", *_GOOD_TO_POOR),
+    _rating("motivation", "motivation", *_GOOD_TO_POOR),
+    _rating("soreness", "soreness", *_NONE_TO_EXTREME, lowest=0),
+    _rating("fatigue_rating", "fatigue", *_NONE_TO_EXTREME, lowest=0),
+    _rating("stress_rating", "stress", *_NONE_TO_EXTREME, lowest=0),
+    _rating("injury", "injury", "fine", "niggle", "poor", "injured"),
+    _rating("hydration", "hydration", "well hydrated", "slightly dry", "dehydrated", "very dehydrated"),
+    _words("comment", "The day's wellness comment"),
+    Metric("menstrual_phase", "Phase of the cycle", "", aggregation="last", needs_category="cycle"),
+    Metric("predicted_menstrual_phase", "Predicted phase", "", aggregation="last", needs_category="cycle"),
 )
 
 CATALOGUE = {metric.key: metric for metric in _METRICS}
 
 
+def metric_for(key: str, *, holds_text: bool = False) -> Metric:
+    """Also for an athlete's custom wellness fields, of which nothing is known but the name."""
+    if not key.startswith(CUSTOM_PREFIX):
+        return CATALOGUE[key]
+    name = key.removeprefix(CUSTOM_PREFIX)
+    return Metric(
+        key,
+        f"Custom field {name}",
+        "",
+        2,
+        None if holds_text else (-1e15, 1e15),
+        aggregation="last" if holds_text else "mean",
+        needs_category="cycle" if is_cycle_field(name) else "",
+    )
+
+
 def validated(values: Mapping[str, Value | None]) -> dict[str, Value]:
     """Drop gaps and impossible readings, such as the 255 that a ring sends for "no heart rate"."""
-    return {key: value for key, value in values.items() if value is not None and CATALOGUE[key].accepts(value)}
+    return {key: value for key, value in values.items() if value is not None and metric_for(key).accepts(value)}

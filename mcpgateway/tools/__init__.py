@@ -1,3 +1,40 @@
-from mcpgateway.tools import metrics, ring, status, tags
+from mcpgateway.tools import (
+    activities,
+    calendar,
+    charts,
+    efforts,
+    metrics,
+    passthrough,
+    recordings,
+    ring,
+    setup,
+    status,
+    summary,
+    tags,
+    wellness,
+)
 
-TOOLS = {tool.name: tool for tool in (status.get_status, *ring.TOOLS, tags.get_tags, metrics.get_metrics)}
+_TOOLS = (
+    status.get_status,
+    *ring.TOOLS,
+    tags.get_tags,
+    metrics.get_metrics,
+    charts.get_metric_chart,
+    setup.get_athlete_profile,
+    setup.get_sport_settings,
+    activities.list_activities,
+    activities.get_activity,
+    recordings.get_activity_intervals,
+    recordings.get_activity_streams,
+    wellness.get_wellness,
+    wellness.get_training_readiness,
+    summary.get_training_summary,
+    calendar.get_events,
+    efforts.get_best_efforts,
+    setup.get_gear,
+    setup.list_workouts,
+    charts.get_training_load_chart,
+    charts.get_best_effort_chart,
+    passthrough.intervals_get_raw,
+)
+TOOLS = {tool.name: tool for tool in _TOOLS}

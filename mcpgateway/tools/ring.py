@@ -5,8 +5,9 @@ from mcpgateway.parameters import ATHLETE, BUCKET, OFFSET, RAW, date_range
 from mcpgateway.registry import Call, Result, Tool
 from mcpgateway.tables import daily_table
 from wearables.errors import UserError
+from wearables.models import Connection
 from wearables.providers.oura.normalize.daily import READINESS_SCORES, SLEEP_SCORES
-from wearables.queries import daily, raw
+from wearables.queries import daily, raw, sources
 
 
 def raw_result(call: Call, found: raw.RawRecords) -> Result:
@@ -21,7 +22,10 @@ def _tool(name: str, title: str, days: int, keys: tuple[str, ...], collections: 
             return raw_result(call, found)
         if call["offset"]:
             raise UserError("offset pages through source records: add raw=true, or narrow the dates instead.")
-        return daily_table(call.who, daily.load(call.who, keys, call.past_span), call["bucket"])
+        # Wellness has no lowest heart rate. Its resting one is a different measure, so it keeps its own name.
+        no_ring = sources.optional_source(call.who, Connection.Provider.OURA) is None
+        wanted = ["resting_hr" if key == "lowest_hr" and no_ring else key for key in keys]
+        return daily_table(call.who, daily.load(call.who, wanted, call.past_span), call["bucket"])
 
     return Tool(name, title, description, (ATHLETE, *date_range(days), BUCKET, RAW, OFFSET), run)
 

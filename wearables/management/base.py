@@ -1,5 +1,6 @@
 """What all commands share: a ready database, plain output, and one-sentence failures."""
 
+import getpass
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -19,6 +20,11 @@ def migrate_if_needed() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def read_secret(prompt: str) -> str:
+    """Never from an argument, which other users and the shell's history could see."""
+    return getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()
 
 
 class BaseCommand(base.BaseCommand):

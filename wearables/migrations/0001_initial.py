@@ -15,13 +15,26 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Budget",
+            fields=[
+                ("name", models.CharField(max_length=120, primary_key=True, serialize=False)),
+                ("used", models.PositiveIntegerField(default=0)),
+                ("until", models.FloatField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Connection",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("provider", models.CharField(choices=[("oura", "Oura")], max_length=16)),
+                (
+                    "provider",
+                    models.CharField(choices=[("oura", "Oura"), ("intervals", "Intervals.icu")], max_length=16),
+                ),
                 ("sandbox", models.BooleanField(default=False)),
                 ("account_id", models.CharField(blank=True, max_length=200)),
                 ("credentials", models.TextField(blank=True, editable=False)),
+                ("quota_id", models.CharField(blank=True, editable=False, max_length=32)),
+                ("ring_fields", models.JSONField(editable=False, null=True)),
                 ("shared", models.BooleanField(verbose_name="assistants may read it")),
                 (
                     "state",
@@ -141,6 +154,13 @@ class Migration(migrations.Migration):
                 ("name_key", models.CharField(editable=False, max_length=255, unique=True)),
                 ("display_name", models.CharField(blank=True, max_length=100)),
                 ("timezone", models.CharField(blank=True, max_length=64, verbose_name="time zone")),
+                ("learned_timezone", models.CharField(blank=True, editable=False, max_length=64)),
+                (
+                    "preferred_source",
+                    models.CharField(
+                        blank=True, choices=[("oura", "The ring"), ("intervals", "Intervals.icu")], max_length=16
+                    ),
+                ),
                 (
                     "allows_location",
                     models.BooleanField(default=True, verbose_name="assistants may be granted location"),
@@ -177,6 +197,7 @@ class Migration(migrations.Migration):
                 ("day", models.DateField()),
                 ("digest", models.CharField(max_length=32)),
                 ("missing_upstream", models.BooleanField(default=False)),
+                ("withheld", models.BooleanField(default=False)),
                 ("body", models.TextField()),
                 (
                     "connection",
@@ -205,10 +226,12 @@ class Migration(migrations.Migration):
                 ("stale_days", models.JSONField(default=list)),
                 ("unreadable", models.JSONField(default=list)),
                 ("recheck_at", models.DateTimeField(null=True)),
+                ("requested_at", models.DateTimeField(null=True)),
                 ("attempted_at", models.DateTimeField(null=True)),
                 ("synced_at", models.DateTimeField(null=True)),
                 ("fault", models.TextField(blank=True)),
                 ("fault_in_recent", models.BooleanField(default=False)),
+                ("over_budget", models.BooleanField(default=False)),
                 ("permission_missing", models.BooleanField(default=False)),
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("retry_at", models.DateTimeField(null=True)),
@@ -238,6 +261,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Detail",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=250)),
+                ("version", models.CharField(max_length=32)),
+                ("compressed", models.BinaryField()),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="details",
+                        to="wearables.connection",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="wearables.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Activity",
             fields=[
                 (
@@ -259,6 +309,53 @@ class Migration(migrations.Migration):
                 ("elapsed_s", models.FloatField(null=True)),
                 ("distance_m", models.FloatField(null=True)),
                 ("kcal", models.FloatField(null=True)),
+                ("moving_s", models.FloatField(null=True)),
+                ("load", models.FloatField(null=True)),
+                ("intensity_pct", models.FloatField(null=True)),
+                ("avg_watts", models.FloatField(null=True)),
+                ("avg_hr", models.FloatField(null=True)),
+                ("speed_mps", models.FloatField(null=True)),
+                ("intensity_mix_s", models.JSONField(null=True)),
+                ("device", models.CharField(blank=True, max_length=60)),
+                ("paired_event_id", models.CharField(blank=True, max_length=200)),
+                ("is_stub", models.BooleanField(default=False)),
+                ("is_kept_copy", models.BooleanField(default=False)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="wearables.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="wearables.document",
+                    ),
+                ),
+                ("remote_id", models.CharField(max_length=200)),
+                ("category", models.CharField(max_length=30)),
+                ("start_day", models.DateField()),
+                ("end_day", models.DateField()),
+                ("sport", models.CharField(blank=True, max_length=60)),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("description", models.TextField(blank=True)),
+                ("load", models.FloatField(null=True)),
+                ("moving_s", models.FloatField(null=True)),
+                ("distance_m", models.FloatField(null=True)),
+                ("paired_activity_id", models.CharField(blank=True, max_length=200)),
+                ("hidden", models.BooleanField(default=False)),
                 (
                     "connection",
                     models.ForeignKey(
@@ -331,9 +428,17 @@ class Migration(migrations.Migration):
             model_name="dailymetrics",
             constraint=models.UniqueConstraint(fields=("connection", "day"), name="one_row_a_day"),
         ),
+        migrations.AddConstraint(
+            model_name="detail",
+            constraint=models.UniqueConstraint(fields=("connection", "key"), name="one_detail"),
+        ),
         migrations.AddIndex(
             model_name="activity",
             index=models.Index(fields=["connection", "day"], name="activities_by_day"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["connection", "end_day"], name="events_by_day"),
         ),
         migrations.AddIndex(
             model_name="tag",

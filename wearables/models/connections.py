@@ -12,6 +12,7 @@ class Connection(models.Model):
 
     class Provider(models.TextChoices):
         OURA = "oura", "Oura"
+        INTERVALS = "intervals", "Intervals.icu"
 
     class State(models.TextChoices):
         CONNECTED = "connected"
@@ -23,6 +24,10 @@ class Connection(models.Model):
     sandbox = models.BooleanField(default=False)
     account_id = models.CharField(max_length=200, blank=True)
     credentials = models.TextField(blank=True, editable=False)
+    quota_id = models.CharField(max_length=32, blank=True, editable=False)
+    """The same for connections that use one key, and so share its quota."""
+    ring_fields = models.JSONField(null=True, editable=False)
+    """The wellness fields that Intervals.icu has ever been set to take from a ring. Null until known."""
     shared = models.BooleanField("assistants may read it")
     state = models.CharField(max_length=20, choices=State, default=State.CONNECTED)
 
@@ -83,11 +88,13 @@ class Coverage(models.Model):
     recheck_at = models.DateTimeField(null=True)
     """Set while records that vanished upstream await a second fetch."""
 
+    requested_at = models.DateTimeField(null=True)
     attempted_at = models.DateTimeField(null=True)
     synced_at = models.DateTimeField(null=True)
-    """Both refer to the recent days, and are taken before the request."""
+    """All three refer to the recent days."""
     fault = models.TextField(blank=True)
     fault_in_recent = models.BooleanField(default=False)
+    over_budget = models.BooleanField(default=False)
     permission_missing = models.BooleanField(default=False)
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True)
@@ -128,3 +135,15 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.worker
+
+
+class Budget(models.Model):
+    """A counter that all processes share. See `wearables.budgets`."""
+
+    name = models.CharField(max_length=120, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    until = models.FloatField(db_index=True)
+    """In seconds since the epoch."""
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,4 +1,4 @@
-"""Documents hold what a provider sent. Every other table here is derived from them."""
+"""Documents hold what a provider sent. The other tables here, but for Detail, are derived from them."""
 
 import json
 from typing import Any
@@ -15,6 +15,8 @@ class Document(models.Model):
     day = models.DateField()
     digest = models.CharField(max_length=32)
     missing_upstream = models.BooleanField(default=False)
+    withheld = models.BooleanField(default=False)
+    """It holds data that upstream no longer gives out, so this is the only copy."""
     # JSON as text: PostgreSQL's JSON type refuses some strings that providers can send.
     body = models.TextField()
 
@@ -29,6 +31,23 @@ class Document(models.Model):
     def payload(self) -> dict[str, Any]:
         payload: dict[str, Any] = json.loads(self.body)
         return payload
+
+
+class Detail(models.Model):
+    """A large reply that is fetched when first asked for: an activity's streams or intervals, or a curve."""
+
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="details", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
+    key = models.CharField(max_length=250)
+    version = models.CharField(max_length=32)
+    """Of what it was worked out from. A different one means that it is out of date."""
+    compressed = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["connection", "key"], name="one_detail")]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class DailyMetrics(models.Model):
@@ -83,9 +102,46 @@ class Activity(DerivedRow):
     elapsed_s = models.FloatField(null=True)
     distance_m = models.FloatField(null=True)
     kcal = models.FloatField(null=True)
+    moving_s = models.FloatField(null=True)
+    load = models.FloatField(null=True)
+    intensity_pct = models.FloatField(null=True)
+    avg_watts = models.FloatField(null=True)
+    avg_hr = models.FloatField(null=True)
+    speed_mps = models.FloatField(null=True)
+    intensity_mix_s = models.JSONField(null=True)
+    """Seconds spent easy, moderate and hard."""
+    device = models.CharField(max_length=60, blank=True)
+    paired_event_id = models.CharField(max_length=200, blank=True)
+    is_stub = models.BooleanField(default=False)
+    """Intervals.icu lists it, but may not pass on anything about it."""
+    is_kept_copy = models.BooleanField(default=False)
+    """It has become a stub upstream since it was stored."""
 
     class Meta:
         indexes = [models.Index(fields=["connection", "day"], name="activities_by_day")]
+
+    def __str__(self) -> str:
+        return self.remote_id
+
+
+class Event(DerivedRow):
+    """An entry in the training calendar."""
+
+    remote_id = models.CharField(max_length=200)
+    category = models.CharField(max_length=30)
+    start_day = models.DateField()
+    end_day = models.DateField()
+    sport = models.CharField(max_length=60, blank=True)
+    name = models.CharField(max_length=100, blank=True)
+    description = models.TextField(blank=True)
+    load = models.FloatField(null=True)
+    moving_s = models.FloatField(null=True)
+    distance_m = models.FloatField(null=True)
+    paired_activity_id = models.CharField(max_length=200, blank=True)
+    hidden = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["connection", "end_day"], name="events_by_day")]
 
     def __str__(self) -> str:
         return self.remote_id

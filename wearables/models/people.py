@@ -18,6 +18,10 @@ class Athlete(models.Model):
     name_key = models.CharField(max_length=255, unique=True, editable=False)
     display_name = models.CharField(max_length=100, blank=True)
     timezone = models.CharField("time zone", max_length=64, blank=True)
+    learned_timezone = models.CharField(max_length=64, blank=True, editable=False)
+    preferred_source = models.CharField(
+        max_length=16, blank=True, choices=[("oura", "The ring"), ("intervals", "Intervals.icu")]
+    )
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="own_athlete")
     coaches = models.ManyToManyField(User, blank=True, related_name="coached_athletes")
     allows_location = models.BooleanField("assistants may be granted location", default=True)
@@ -35,11 +39,11 @@ class Athlete(models.Model):
 
     @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.timezone or settings.TIME_ZONE)
+        return ZoneInfo(self.timezone or self.learned_timezone or settings.TIME_ZONE)
 
     @property
     def zone_is_fallback(self) -> bool:
-        return not self.timezone
+        return not (self.timezone or self.learned_timezone)
 
     def today(self) -> date:
         return datetime.now(self.zone).date()

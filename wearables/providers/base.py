@@ -7,8 +7,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from wearables.days import Span
+from wearables.metrics import CUSTOM_PREFIX
 from wearables.models import Connection
-from wearables.providers.records import Batch, Payload, Row, Values
+from wearables.providers.records import Batch, Facts, Payload, Record, Row, Values
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,13 @@ class Collection:
     metrics: tuple[str, ...] = ()
     daily: Callable[[list[Payload], ZoneInfo], dict[date, Values]] | None = None
     row: Callable[[Payload], Row] | None = None
+    facts: Callable[[Payload], Facts] | None = None
+    keep_withheld: Callable[[dict[str, Payload], list[Record]], list[Record]] | None = None
+    """Given the stored payloads by id and a fresh fetch, puts back what upstream has begun to withhold."""
+    affects: str = ""
+    """A collection whose later days change when one of these records does."""
     scope: str = ""
+    dated: bool = True
     every: timedelta = timedelta(minutes=30)
     recent_days: int = 14
     ahead_days: int = 1
@@ -35,16 +42,33 @@ class Collection:
     day_turns_at_h: int = 0
     occasional: bool = False
     """Most days have no record, so a day without one is not worth a note."""
+    has_custom_metrics: bool = False
+
+    def holds(self, metric: str) -> bool:
+        return metric in self.metrics or (self.has_custom_metrics and metric.startswith(CUSTOM_PREFIX))
+
+
+@dataclass(frozen=True)
+class Job:
+    collection: Collection
+    span: Span
+    recent: bool = False
+    asked: bool = False
+    """A question is waiting for it."""
+    deadline: float | None = None
+    """On the monotonic clock."""
 
 
 @dataclass(frozen=True)
 class Provider:
     collections: dict[str, Collection]
     history_start: date
-    fetch: Callable[[Connection, Collection, Span, float | None], list[Any]]
-    """Every record of the span or an `UpstreamError`, never a part. The last argument is a deadline."""
-    revoke: Callable[[Connection], None]
+    fetch: Callable[[Connection, Job], list[Any]]
+    """Every record of the span or an `UpstreamError`, never a part."""
+    revoke: Callable[[Connection], None] | None = None
+    least_interval: Callable[[Connection], timedelta] = lambda connection: timedelta()
+    """Between routine fetches, where a shared quota calls for more than a collection's own."""
 
     def collection_of(self, metric: str) -> Collection | None:
         """Where two collections hold a metric, the later one is its home."""
-        return next((c for c in reversed(self.collections.values()) if metric in c.metrics), None)
+        return next((c for c in reversed(self.collections.values()) if c.holds(metric)), None)

@@ -23,3 +23,11 @@ class RetryLater(UpstreamError):
         self.whole_connection = whole_connection or wait_s is not None
         self.wait_s = wait_s
         """A wait that the provider demands, which nothing may shorten."""
+
+
+class OverBudget(RetryLater):
+    """Our own allowance for this kind of request is spent. More urgent requests may still go."""
+
+    def __init__(self, message: str, renews_in_s: float) -> None:
+        super().__init__(message)
+        self.renews_in_s = renews_in_s

@@ -12,6 +12,9 @@ from wearables.metrics import Value
 Payload = dict[str, Any]
 Values = dict[str, Value | None]
 
+# The day under which records with no date of their own are filed.
+UNDATED = date(1970, 1, 1)
+
 
 def _in_living_memory(day: date) -> date:
     if not 1970 <= day.year <= 2200:
@@ -19,7 +22,13 @@ def _in_living_memory(day: date) -> date:
     return day
 
 
+def _as_local_time(moment: datetime) -> datetime:
+    _in_living_memory(moment.date())
+    return moment.replace(tzinfo=None)
+
+
 Day = Annotated[date, AfterValidator(_in_living_memory)]
+LocalTime = Annotated[datetime, AfterValidator(_as_local_time)]
 RemoteId = Annotated[str, Field(pattern=r"^[!-~]{1,200}$")]
 
 
@@ -34,6 +43,7 @@ class Record:
     remote_id: str
     day: date
     payload: Payload
+    withheld: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,15 +77,50 @@ class ActivityRow:
     remote_id: str
     day: date
     start_local: str
-    started_at: datetime | None
+    started_at: datetime | None = None
+    sport: str = ""
+    name: str = ""
+    elapsed_s: float | None = None
+    distance_m: float | None = None
+    kcal: float | None = None
+    moving_s: float | None = None
+    load: float | None = None
+    intensity_pct: float | None = None
+    avg_watts: float | None = None
+    avg_hr: float | None = None
+    speed_mps: float | None = None
+    intensity_mix_s: list[float] | None = None
+    device: str = ""
+    paired_event_id: str = ""
+    is_stub: bool = False
+    is_kept_copy: bool = False
+
+
+@dataclass(frozen=True)
+class EventRow:
+    remote_id: str
+    category: str
+    start_day: date
+    end_day: date
     sport: str
     name: str
-    elapsed_s: float | None
+    description: str
+    load: float | None
+    moving_s: float | None
     distance_m: float | None
-    kcal: float | None
+    paired_activity_id: str
+    hidden: bool
 
 
-Row = TagRow | ActivityRow
+Row = TagRow | ActivityRow | EventRow
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a profile says that bears on other data."""
+
+    timezone: str
+    ring_fields: list[str]
 
 
 def unreadable(raw: Any, error: ValidationError, day_field: str) -> Unreadable:
@@ -91,7 +136,7 @@ def unreadable(raw: Any, error: ValidationError, day_field: str) -> Unreadable:
 
 
 def reader(shape: type[Shape], day_field: str = "day") -> Callable[[Iterable[Any]], Batch]:
-    """Files each record that fits `shape` under its id and its own day."""
+    """Files each record that fits `shape` under its id, and its own day if it has one."""
 
     def read(raws: Iterable[Any]) -> Batch:
         batch = Batch()
@@ -101,7 +146,7 @@ def reader(shape: type[Shape], day_field: str = "day") -> Callable[[Iterable[Any
             except ValidationError as error:
                 batch.unreadable.append(unreadable(raw, error, day_field))
             else:
-                day = fields[day_field]
+                day = fields.get(day_field, UNDATED)
                 batch.records.append(Record(str(fields["id"]), day.date() if isinstance(day, datetime) else day, raw))
         return batch
 

@@ -68,7 +68,9 @@ def _reasons(
     reasons = []
     if coverage.fault and (unsynced or coverage.fault_in_recent):
         reasons.append(f"No new {{}} data. {coverage.fault}")
-    if unsynced and not coverage.permission_missing:
+    if coverage.synced_at is None and (not collection.dated or span.start > today):
+        reasons.append("Not synced yet, so no {} data.")
+    elif unsynced and not coverage.permission_missing:
         reasons.append(f"Not synced yet, so no {{}} data for {describe(unsynced)}.")
     unreadable = intersect([span], coverage.unreadable_spans)
     if unreadable:

@@ -10,7 +10,7 @@ from wearables.errors import UserError
 from wearables.models import Connection
 from wearables.program import COMMAND
 
-STALE_AFTER = timedelta(hours=2)
+STALE_AFTER = timedelta(hours=3)
 SANDBOX_NOTE = "This is Oura's sandbox: invented values, not anyone's measurements."
 
 

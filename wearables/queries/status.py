@@ -40,7 +40,8 @@ def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
     coverages = who.coverages(connection, collections)
     working = [coverage for coverage in coverages if not coverage.permission_missing]
     complete = bool(working) and not any(
-        subtract([horizon(connection, collections[c.collection]).padded(-1)], c.fetched) for c in working
+        subtract([horizon(connection, collections[c.collection]).padded(-1)], c.fetched) or not c.synced_at
+        for c in working
     )
     trouble = sources.problem(who, connection)
     if connection.state != Connection.State.CONNECTED:
@@ -58,7 +59,7 @@ def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
         connection,
         state,
         problems=([trouble] if trouble else []) + collection_faults(coverages) + unreadable_notes(coverages),
-        synced_at=min((c.synced_at for c in working if c.synced_at), default=None),
+        synced_at=min((c.synced_at for c in working if c.synced_at and collections[c.collection].dated), default=None),
         history_complete=complete,
         **extent,
     )

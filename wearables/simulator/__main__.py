@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from wearables.simulator.people import PEOPLE
 from wearables.simulator.populate import populate
-from wearables.simulator.server import Simulator, settings_for
+from wearables.simulator.server import Simulator, environment_for
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
     with Simulator(options.port) as simulator, suppress(KeyboardInterrupt):
         for person in PEOPLE:
             populate(simulator, person)
-        lines = [f"# Simulator at {simulator.url}", *map("=".join, settings_for(simulator.url).items())]
+        lines = [f"# Simulator at {simulator.url}", *map("=".join, environment_for(simulator.url).items())]
         sys.stdout.write("\n".join(lines) + "\n")
         sys.stdout.flush()
         if options.until_input_ends:

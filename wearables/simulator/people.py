@@ -9,6 +9,9 @@ LOAD_EFFECT_PER_100 = -0.10
 ILLNESS_EFFECT = -0.50
 HABIT_EXTRA_SLEEP_H = 1.0
 CYCLE_DAYS = 28
+# In every session with repeats, the last falls this share of threshold short of its target.
+LAST_REPEAT_FADE = 0.10
+YEARLY_GAIN = 0.08
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,16 @@ class Person:
     unworn_nights: int = 0
     """Both count back from last night."""
     skips_last_week: bool = False
+    has_ring: bool = True
+    uses_strava: bool = False
+    races_in_days: int | None = None
 
 
 PEOPLE = (
     Person("alex", "Europe/Berlin", CYCLING, 58, 48, 6.7, 23.5, drinks=True, trains_late=True, habit_days_ago=35),
     Person("bea", "America/Los_Angeles", RUNNING, 72, 46, 7.6, 22.4, has_cycle=True),
-    Person("cam", "Pacific/Auckland", TRIATHLON, 60, 44, 7.4, 22.0, hrv_rise_in_90_days=0.5),
-    Person("dev", "Asia/Kolkata", RUNNING, 44, 54, 6.9, 23.6, skips_last_week=True),
-    Person("eli", "Europe/Istanbul", CYCLING, 39, 56, 6.6, 24.6, unworn_nights=5),
+    Person("cam", "Pacific/Auckland", TRIATHLON, 60, 44, 7.4, 22.0, hrv_rise_in_90_days=0.5, races_in_days=21),
+    Person("dev", "Asia/Kolkata", RUNNING, 44, 54, 6.9, 23.6, skips_last_week=True, has_ring=False),
+    Person("eli", "Europe/Istanbul", CYCLING, 39, 56, 6.6, 24.6, unworn_nights=5, uses_strava=True),
     Person("fay", "America/Sao_Paulo", CYCLING, 65, 50, 7.3, ill_nights=3),
 )

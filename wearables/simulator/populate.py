@@ -1,14 +1,20 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from wearables.simulator.intervals import synthetic as training
 from wearables.simulator.life import Life
-from wearables.simulator.oura import synthetic
-from wearables.simulator.people import Person
+from wearables.simulator.oura import synthetic as ring
+from wearables.simulator.people import PEOPLE, Person
 from wearables.simulator.server import Simulator
 
 
 def populate(simulator: Simulator, person: Person, days: int = 366) -> Life:
     """Give `person` their accounts, with a history that ends today. Returns what really happened."""
     life = Life(person, datetime.now(ZoneInfo(person.zone)).date(), days)
-    simulator.oura.accounts[person.name] = synthetic.account(life)
+    if person.has_ring:
+        simulator.oura.accounts[person.name] = ring.account(life)
+    simulator.intervals.accounts["coach"] = training.COACH
+    simulator.intervals.accounts[person.name] = training.account(
+        life, [each.name for each in PEOPLE].index(person.name)
+    )
     return life

@@ -9,12 +9,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl
 
+from wearables.simulator.intervals.api import PREFIX, IntervalsApi
 from wearables.simulator.oura import auth
 from wearables.simulator.oura.api import OuraApi
 from wearables.simulator.wire import Reply, Request
 
 
-def settings_for(url: str) -> dict[str, str]:
+def settings_for(url: str) -> dict[str, Any]:
     """Every setting that points the product at a simulator and away from the real providers."""
     return {
         "OURA_API_URL": url,
@@ -23,7 +24,13 @@ def settings_for(url: str) -> dict[str, str]:
         "OURA_REVOKE_URL": url + auth.REVOKE_PATH,
         "OURA_CLIENT_ID": auth.CLIENT_ID,
         "OURA_CLIENT_SECRET": auth.CLIENT_SECRET,
+        "INTERVALS_API_URL": url + PREFIX,
+        "INTERVALS_REQUESTS_PER_SECOND": 1000,
     }
+
+
+def environment_for(url: str) -> dict[str, str]:
+    return {name: str(value) for name, value in settings_for(url).items()}
 
 
 @dataclass
@@ -50,7 +57,7 @@ class Simulator:
         self._server.server_close()
 
     def reset(self) -> None:
-        self.oura = OuraApi()
+        self.oura, self.intervals = OuraApi(), IntervalsApi()
         self.requests: deque[Request] = deque(maxlen=20_000)
         self.faults: list[Fault] = []
 
@@ -72,7 +79,7 @@ class Simulator:
         if fault and (reply := fault.reply(request) if callable(fault.reply) else fault.reply):
             return reply
         with self._lock:
-            return self.oura.answer(request)
+            return (self.intervals if request.path.startswith(PREFIX) else self.oura).answer(request)
 
     def _fault_for(self, request: Request) -> Fault | None:
         for fault in self.faults:

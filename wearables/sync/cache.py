@@ -18,7 +18,10 @@ def clear(connection: Connection) -> tuple[int, int]:
             return 0, total
         failing = set(connection.coverages.exclude(fault="").values_list("collection", flat=True))
         collections = set(provider_of(connection).collections) - failing
-        connection.documents.filter(collection__in=collections, missing_upstream=False).only("pk").delete()
+        connection.documents.filter(collection__in=collections, missing_upstream=False, withheld=False).only(
+            "pk"
+        ).delete()
+        connection.details.filter(document=None).delete()
         connection.coverages.filter(collection__in=collections).delete()
         rebuild(connection)
         manual.make_due(connection)

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from wearables.access import Authorised
 from wearables.days import DAY, Span, subtract
 from wearables.models import Connection, Coverage
-from wearables.providers.base import Collection
+from wearables.providers.base import Collection, Job
 from wearables.providers.errors import UpstreamError
 from wearables.providers.registry import provider_of
 from wearables.sync import engine, faults, lease, worker
-from wearables.sync.plan import Job, horizon
+from wearables.sync.plan import horizon
 
 FRESH_FOR = timedelta(minutes=5)
 WAIT_S = 4.0
@@ -46,18 +47,31 @@ def prepare(who: Authorised, needs: Sequence[tuple[Connection, Collection]], spa
     ]
 
 
+def refresh(who: Authorised, connection: Connection, *names: str) -> None:
+    """`prepare`, for collections whose recent edits matter whatever the dates asked about."""
+    today = who.athlete.today()
+    prepare(who, [(connection, provider_of(connection).collections[name]) for name in names], Span(today, today))
+
+
 def _wait_for_recent(who: Authorised, needs: list[tuple[Connection, Collection]]) -> None:
     now = timezone.now()
     old = [
         (connection, coverage.collection)
         for connection in dict.fromkeys(connection for connection, _ in needs)
         for coverage in who.coverages(connection, [each.name for c, each in needs if c == connection])
-        if not coverage.fault_in_recent and (not coverage.attempted_at or coverage.attempted_at < now - FRESH_FOR)
+        if (coverage.over_budget or not coverage.fault_in_recent)
+        and (not coverage.attempted_at or coverage.attempted_at < now - FRESH_FOR)
     ]
     if not old:
         return
     rows = Connection.objects.filter(pk__in=[connection.pk for connection, _ in old])
-    rows.filter(requested_at=None).update(requested_at=now)
+    with transaction.atomic():
+        rows.update(requested_at=now)
+        for connection, name in old:
+            if not connection.coverages.filter(collection=name).update(requested_at=now) and rows.filter(
+                pk=connection.pk
+            ):
+                connection.coverages.create(collection=name, requested_at=now)
     if not worker.is_alive():
         return
     before_blocking()
@@ -89,7 +103,7 @@ def _fetch_older(who: Authorised, connection: Connection, collection: Collection
     try:
         while gaps and time.monotonic() < deadline:
             window = gaps[-1].last(collection.window_days)
-            engine.run(connection, Job(collection, window), leased=False, deadline=deadline)
+            engine.run(connection, Job(collection, window, asked=True, deadline=deadline), leased=False)
             gaps = subtract(gaps, [window])
     except UpstreamError as error:
         if faults.affects_connection(error):

@@ -10,19 +10,22 @@ from django.db import transaction
 
 from wearables import metrics
 from wearables.days import DAY
-from wearables.models import Activity, Athlete, Connection, DailyMetrics, Document, Tag
+from wearables.models import Activity, Athlete, Connection, DailyMetrics, Document, Event, Tag
 from wearables.providers.base import Collection
-from wearables.providers.records import ActivityRow, TagRow
+from wearables.providers.records import ActivityRow, EventRow, Facts, TagRow
 from wearables.providers.registry import provider_of
 from wearables.sync import lease
 
-ROW_MODELS: dict[type, Any] = {TagRow: Tag, ActivityRow: Activity}
+ROW_MODELS: dict[type, Any] = {TagRow: Tag, ActivityRow: Activity, EventRow: Event}
 REBUILD_BATCH_DAYS = 120
 
 
 def derive(connection: Connection, collection: Collection, changed_days: set[date]) -> None:
     if changed_days and collection.daily:
         _derive_daily(connection, collection, _with_neighbours(changed_days, collection))
+    if changed_days and collection.facts:
+        for document in _documents(connection, collection, changed_days):
+            learn(connection, collection.facts(document.payload))
     if changed_days and collection.row:
         rows = defaultdict(list)
         documents = list(_documents(connection, collection, changed_days))
@@ -33,6 +36,24 @@ def derive(connection: Connection, collection: Collection, changed_days: set[dat
         for model, objects in rows.items():
             model.objects.filter(document__in=documents).delete()
             model.objects.bulk_create(objects)
+
+
+def learn(connection: Connection, facts: Facts) -> None:
+    # Values stay in the wellness history after a field stops coming from the ring, so this list only grows.
+    row = Connection.objects.filter(pk=connection.pk)
+    row.update(ring_fields=sorted({*(row.get().ring_fields or []), *facts.ring_fields}))
+    athlete = Athlete.objects.get(pk=connection.athlete_id)
+    if facts.timezone and facts.timezone != athlete.learned_timezone:
+        Athlete.objects.filter(pk=athlete.pk).update(learned_timezone=facts.timezone)
+        if not athlete.timezone:
+            regroup_days(athlete)
+
+
+def regroup_days(athlete: Athlete) -> None:
+    """Heart rate is summed up by local day, so it follows a change of zone."""
+    for connection in athlete.connections.all():
+        if any(collection.utc_days for collection in provider_of(connection).collections.values()):
+            rebuild(connection)
 
 
 def rebuild(connection: Connection) -> None:
@@ -61,7 +82,8 @@ def _derive_daily(connection: Connection, changed: Collection, days: set[date]) 
     zone = Athlete.objects.get(pk=connection.athlete_id).zone
     before = dict(connection.days.filter(day__in=days).values_list("day", "values"))
     siblings = [c for c in provider_of(connection).collections.values() if set(c.metrics) & set(changed.metrics)]
-    replaced = {key for collection in siblings for key in collection.metrics}
+    keys = {key for values in before.values() for key in values}
+    replaced = {key for key in keys if any(collection.holds(key) for collection in siblings)}
     after = {day: {k: v for k, v in before.get(day, {}).items() if k not in replaced} for day in days}
     for collection in siblings:
         assert collection.daily is not None

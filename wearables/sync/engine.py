@@ -2,19 +2,20 @@
 
 import logging
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from wearables.days import Span, intersect, subtract
+from wearables.days import DAY, Span, intersect, runs, subtract
 from wearables.models import Connection, Coverage
+from wearables.providers.base import Job
 from wearables.providers.errors import UpstreamError
 from wearables.providers.records import Batch
 from wearables.providers.registry import provider_of
 from wearables.sync import faults, lease
 from wearables.sync.derive import derive
-from wearables.sync.plan import Job, Plan, days_to_reread, plan
+from wearables.sync.plan import Plan, days_to_reread, plan
 from wearables.sync.store import store
 
 logger = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
     held = Connection.objects.filter(pk=connection.pk, lease_owner=connection.lease_owner)
     while latest := held.select_related("athlete").first():
         upcoming = plan(latest)
-        if latest.requested_at and not (upcoming.job and upcoming.job.recent):
+        if latest.requested_at and not (upcoming.job and upcoming.job.asked):
             held.filter(requested_at=latest.requested_at).update(requested_at=None)
         stopped = latest.state != Connection.State.CONNECTED or latest.is_paused
         if upcoming.job is None or stopped or not carry_on(upcoming):
@@ -43,16 +44,20 @@ def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
             return
 
 
-def run(connection: Connection, job: Job, *, leased: bool, deadline: float | None = None) -> None:
+def run(connection: Connection, job: Job, *, leased: bool) -> None:
     started_at = timezone.now()
     collection = job.collection
     today = connection.athlete.today()
-    batch = collection.read(provider_of(connection).fetch(connection, collection, job.span, deadline))
+    batch = collection.read(provider_of(connection).fetch(connection, job))
     with transaction.atomic():
         lease.lock(connection, leased=leased)
         coverage, _ = connection.coverages.get_or_create(collection=collection.name)
         changes = store(connection, collection, job.span, batch)
         derive(connection, collection, changes.days)
+        if collection.affects and coverage.synced_at:
+            known = [*coverage.fetched, Span(today, date.max - DAY)]
+            if edited := intersect(runs(changes.days), known):
+                _reread_from(connection, collection.affects, edited[0].start)
 
         if job.recent and coverage.synced_at:
             last_synced = coverage.synced_at.astimezone(connection.athlete.zone).date()
@@ -69,6 +74,13 @@ def run(connection: Connection, job: Job, *, leased: bool, deadline: float | Non
                 coverage.recheck_at = timezone.now() + SECOND_OPINION_AFTER
             elif not doubted.exists():
                 coverage.recheck_at = None
+        coverage.save()
+
+
+def _reread_from(connection: Connection, collection: str, day: date) -> None:
+    for coverage in connection.coverages.filter(collection=collection):
+        coverage.stale += intersect([Span(day, connection.athlete.today())], coverage.fetched)
+        coverage.attempted_at = None
         coverage.save()
 
 

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from wearables.models import Connection, Coverage
-from wearables.providers.errors import PermissionMissing, ReconnectNeeded, RetryLater, UpstreamError
+from wearables.providers.base import Job
+from wearables.providers.errors import OverBudget, PermissionMissing, ReconnectNeeded, RetryLater, UpstreamError
 from wearables.sync import lease
-from wearables.sync.plan import Job
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,9 @@ def record(connection: Connection, job: Job, error: UpstreamError) -> None:
         coverage.retry_at = (
             timezone.now() + LONGEST_BACKOFF if coverage.permission_missing else _retry_time(coverage.failures)
         )
+        coverage.over_budget = isinstance(error, OverBudget)
+        if isinstance(error, OverBudget):
+            coverage.retry_at = timezone.now() + timedelta(seconds=error.renews_in_s)
         coverage.fault_in_recent = job.recent
         if job.recent:
             coverage.attempted_at = timezone.now()
@@ -73,4 +76,4 @@ def clear(connection: Connection, coverage: Coverage, job: Job) -> None:
     # Fetching recent days says nothing about a window of history that keeps failing.
     if coverage.fault and (coverage.fault_in_recent == job.recent or not coverage.retry_at):
         coverage.fault, coverage.failures, coverage.retry_at = "", 0, None
-        coverage.fault_in_recent = coverage.permission_missing = False
+        coverage.fault_in_recent = coverage.permission_missing = coverage.over_budget = False

@@ -1,27 +1,21 @@
 """What to fetch next: recent days, then missing history, then stored history again for late edits."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from django.db.models import Max, Min
 from django.utils import timezone
 
 from wearables.days import DAY, Span, intersect, subtract
 from wearables.models import Connection, Coverage
-from wearables.providers.base import Collection
+from wearables.providers.base import Collection, Job
+from wearables.providers.records import UNDATED
 from wearables.providers.registry import provider_of
 
 DAILY_REREAD_DAYS = 90
 FULL_REREAD_EVERY_DAYS = 7
 # The sandbox invents records for any range that it is asked about.
 SANDBOX_HISTORY_DAYS = 60
-
-
-@dataclass(frozen=True)
-class Job:
-    collection: Collection
-    span: Span
-    recent: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +28,8 @@ class Plan:
 
 def horizon(connection: Connection, collection: Collection) -> Span:
     """The days that are kept synced without anyone asking."""
+    if not collection.dated:
+        return Span(UNDATED, UNDATED)
     today = connection.athlete.today()
     days = SANDBOX_HISTORY_DAYS if connection.sandbox else collection.prefetch_days
     return Span.ending(today, days) if days else Span(provider_of(connection).history_start, today)
@@ -42,12 +38,15 @@ def horizon(connection: Connection, collection: Collection) -> Span:
 def plan(connection: Connection) -> Plan:
     now = timezone.now()
     stored = {coverage.collection: coverage for coverage in connection.coverages.all()}
-    recent_due: list[tuple[datetime, Collection]] = []
+    least_interval = provider_of(connection).least_interval(connection)
+    recent_due: list[tuple[datetime, bool, Collection]] = []
     backlog: list[tuple[datetime, bool, Span, Collection]] = []
     wanted_days = outstanding_days = 0
     for collection in provider_of(connection).collections.values():
         coverage = stored.get(collection.name) or Coverage()
-        recent_due.append((_recent_due_at(connection, collection, coverage, now), collection))
+        due_at = _recent_due_at(connection, coverage, max(collection.every, least_interval), now)
+        asked = _is_asked_for(coverage)
+        recent_due.append((now if asked else due_at, asked, collection))
         if coverage.fault_in_recent:
             continue
         wanted = horizon(connection, collection)
@@ -61,8 +60,9 @@ def plan(connection: Connection) -> Plan:
         outstanding_days += sum(span.days for span in intersect([wanted], missing + coverage.stale))
 
     job = None
-    if due := [collection for due_at, collection in recent_due if due_at <= now]:
-        job = Job(due[0], _recent_span(connection, due[0]), recent=True)
+    if due := [entry for entry in recent_due if entry[0] <= now]:
+        _, asked, collection = max(due, key=lambda entry: entry[1])
+        job = Job(collection, _recent_span(connection, collection), recent=True, asked=asked)
     elif ready := [entry for entry in backlog if entry[0] <= now]:
         _, _, gap, collection = max(ready, key=lambda entry: (entry[1], entry[2].end))
         job = Job(collection, _next_window(connection, collection, gap))
@@ -70,24 +70,32 @@ def plan(connection: Connection) -> Plan:
     return Plan(job, next_due_at, 1 - outstanding_days / max(wanted_days, 1))
 
 
-def _recent_due_at(connection: Connection, collection: Collection, coverage: Coverage, now: datetime) -> datetime:
+def _is_asked_for(coverage: Coverage) -> bool:
+    if coverage.requested_at is None:
+        return False
+    return coverage.attempted_at is None or coverage.requested_at > coverage.attempted_at
+
+
+def _recent_due_at(connection: Connection, coverage: Coverage, every: timedelta, now: datetime) -> datetime:
     if coverage.attempted_at is None:
         return now
     if coverage.fault_in_recent:
         return coverage.retry_at or now
-    if connection.requested_at and connection.requested_at > coverage.attempted_at:
-        return now
     if coverage.attempted_at.astimezone(connection.athlete.zone).date() < connection.athlete.today():
         return now
-    return coverage.attempted_at + collection.every
+    return coverage.attempted_at + every
 
 
 def _recent_span(connection: Connection, collection: Collection) -> Span:
     """Reaches back to the last record, since a ring that was away from its phone uploads late."""
+    if not collection.dated:
+        return horizon(connection, collection)
     today = connection.athlete.today()
     start = Span.ending(today, collection.recent_days).start
     if not collection.occasional:
-        latest = connection.documents.filter(collection=collection.name).aggregate(day=Max("day"))["day"]
+        latest = connection.documents.filter(collection=collection.name, day__lte=today).aggregate(day=Max("day"))[
+            "day"
+        ]
         start = min(start, max(latest or start, today - (collection.window_days - 1) * DAY))
     start = max(start, horizon(connection, collection).start)
     return Span(start, today + collection.ahead_days * DAY)

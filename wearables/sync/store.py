@@ -21,7 +21,11 @@ class Changes:
 
 def store(connection: Connection, collection: Collection, span: Span, batch: Batch) -> Changes:
     documents = Document.objects.filter(connection=connection, collection=collection.name)
-    received = {record.remote_id: record for record in batch.records}
+    records = batch.records
+    if collection.keep_withheld:
+        before = documents.filter(remote_id__in=[record.remote_id for record in records])
+        records = collection.keep_withheld({document.remote_id: document.payload for document in before}, records)
+    received = {record.remote_id: record for record in records}
     relevant = Q(day__range=(span.start, span.end)) | Q(remote_id__in=list(received))
     stored = {document.remote_id: document for document in documents.filter(relevant).defer("body")}
 
@@ -40,7 +44,7 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
         written,
         update_conflicts=True,
         unique_fields=["connection", "collection", "remote_id"],
-        update_fields=["day", "digest", "body", "missing_upstream"],
+        update_fields=["day", "digest", "body", "missing_upstream", "withheld"],
     )
 
     removed, doubted = _sort_absent([d for d in stored.values() if d.day in span], batch)
@@ -58,6 +62,7 @@ def _document(connection: Connection, collection: Collection, record: Record) ->
         collection=collection.name,
         remote_id=record.remote_id,
         day=record.day,
+        withheld=record.withheld,
         body=body,
         digest=hashlib.blake2b(body.encode(), digest_size=16).hexdigest(),
     )

@@ -16,11 +16,12 @@ import sys, django
 django.setup()
 from wearables.days import Span
 from wearables.models import Connection
+from wearables.providers.base import Job
 from wearables.providers.oura.collections import OURA
 connection = Connection.objects.get()
 print("ready", flush=True)
 sys.stdin.readline()
-print(len(OURA.fetch(connection, OURA.collections["sleep"], Span.ending(connection.athlete.today(), 3), None)))
+print(len(OURA.fetch(connection, Job(OURA.collections["sleep"], Span.ending(connection.athlete.today(), 3)))))
 """
 
 

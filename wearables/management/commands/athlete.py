@@ -33,6 +33,7 @@ class Command(BaseCommand):
             action.add_argument("--timezone", metavar="TZ", help="such as Europe/Berlin")
             action.add_argument("--display-name", metavar="TEXT")
         edit.add_argument("--name", dest="new_name", metavar="NEW_NAME")
+        edit.add_argument("--prefer", choices=("auto", *Connection.Provider.values), help="for metrics that both have")
         sharing = edit.add_mutually_exclusive_group()
         for flag, shared in (("--share", True), ("--no-share", False)):
             meaning = f"assistants may {'' if shared else 'not '}read the ring's data"
@@ -46,6 +47,7 @@ class Command(BaseCommand):
         athlete = athletes.add_athlete(name, timezone=timezone or "", display_name=display_name or "")
         self.say(f"Added {athlete}, in the time zone {describe_zone(athlete)}.")
         self.say(f"Next: {COMMAND} connect oura {shlex.quote(athlete.name)} --share (or --no-share)")
+        self.say(f"  or: {COMMAND} connect intervals {shlex.quote(athlete.name)}")
 
     def do_list(self, **options: Any) -> None:
         rows = [
@@ -68,6 +70,8 @@ class Command(BaseCommand):
         athlete = who.athlete
         self.say(athlete.name + (f" ({athlete.display_name})" if athlete.display_name else ""))
         self.say(f"Time zone: {describe_zone(athlete)}")
+        if athlete.preferred_source:
+            self.say(f"Preferred source: {athlete.preferred_source}")
         for status in statuses(who):
             sharing = "shared" if status.connection.shared else "not shared"
             self.say(f"{status.connection.label}: {status.state}, {sharing} with assistants")
@@ -81,7 +85,12 @@ class Command(BaseCommand):
 
     def do_edit(self, name: str, new_name: str | None, shared: bool | None, **options: Any) -> None:
         athlete = athletes.find_athlete(name)
-        changes = {"name": new_name, "timezone": options["timezone"], "display_name": options["display_name"]}
+        changes = {
+            "name": new_name,
+            "timezone": options["timezone"],
+            "display_name": options["display_name"],
+            "prefer": options["prefer"],
+        }
         if shared is None and all(value is None for value in changes.values()):
             raise UserError(f"Say what to change: `{COMMAND} athlete edit --help` lists the options.")
         ring = athlete.connections.filter(provider=Connection.Provider.OURA)

@@ -8,8 +8,10 @@ from django.core.management.base import CommandParser
 
 from wearables.athletes import find_athlete
 from wearables.errors import UserError
-from wearables.management.base import BaseCommand
+from wearables.management.base import BaseCommand, read_secret
+from wearables.models import Athlete
 from wearables.program import COMMAND
+from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
 from wearables.providers.oura.callback import CallbackListener
 
@@ -32,6 +34,12 @@ class Command(BaseCommand):
         choice.add_argument("--share", action="store_true", help="assistants may read the ring's data")
         choice.add_argument("--no-share", action="store_true", help="store it, but keep it from assistants")
         choice.add_argument("--sandbox", action="store_true", help="use Oura's invented test data")
+        training = providers.add_parser("intervals", help="give an Intervals.icu API key, at the prompt or on stdin")
+        training.add_argument("name", nargs="?", metavar="NAME", help="leave out to list whom the key reaches")
+        whom = training.add_mutually_exclusive_group()
+        whom.add_argument("--athlete-id", metavar="ID", help="who NAME is at Intervals.icu, for a coach's key")
+        whom.add_argument("--add", nargs="+", default=[], metavar="ID", help="add these under their own names")
+        whom.add_argument("--all", action="store_true", help="add everyone whom the key's owner coaches or follows")
 
     def handle(self, *, provider: str, **options: Any) -> None:
         getattr(self, f"connect_{provider}")(**options)
@@ -53,3 +61,43 @@ class Command(BaseCommand):
                 webbrowser.open(attempt.url)
             account.connect(athlete, attempt, listener.wait(), shared=share)
         self.say(f"Connected {athlete}'s ring, {'shared' if share else 'not shared'} with assistants. {NEXT_STEP}")
+
+    def connect_intervals(self, name: str | None, athlete_id: str | None, add: list[str], **options: Any) -> None:
+        if name is not None and (add or options["all"]):
+            raise UserError("--add and --all name the athletes themselves: leave out NAME.")
+        if name is None and athlete_id:
+            raise UserError("--athlete-id says who NAME is: give a NAME, or use --add ID.")
+        athlete = None if name is None else find_athlete(name)
+        ids = [intervals.read_athlete_id(each) for each in ([athlete_id] if athlete_id else add)]
+        key = intervals.read_key(read_secret("Intervals.icu API key (Settings, Developer Settings): "))
+        members = [] if ids else intervals.reachable(key)
+        if athlete:
+            chosen = ids[0] if ids else intervals.evident_member(athlete, members) or self.ask_who(athlete, members)
+            member = intervals.connect(athlete, key, chosen)
+            self.say(f"Connected {athlete} to Intervals.icu as {member.name} ({member.id}). {NEXT_STEP}")
+        elif ids or options["all"]:
+            self.add_members(key, ids or [member.id for member in members[1:] or members])
+        else:
+            self.list_members(members)
+            self.say(f"Nothing is saved yet. Add some with `{COMMAND} connect intervals --add ID...`, or with --all.")
+
+    def list_members(self, members: list[intervals.Member]) -> None:
+        rows = [(member.id, member.name, "the key's owner" * member.owns_key) for member in members]
+        self.table(("ID", "Name", ""), rows, if_empty="")
+
+    def ask_who(self, athlete: Athlete, members: list[intervals.Member]) -> str:
+        self.list_members(members)
+        if not sys.stdin.isatty():
+            raise UserError(f"This key reaches several athletes: say which is {athlete} with --athlete-id ID.")
+        return intervals.read_athlete_id(input(f"Which ID is {athlete}? "))
+
+    def add_members(self, key: str, ids: list[str]) -> None:
+        problems = []
+        for athlete_id in ids:
+            try:
+                self.say(f"Connected {intervals.add_member(key, athlete_id)} ({athlete_id}).")
+            except UserError as error:
+                problems.append(str(error))
+        if problems:
+            raise UserError("\n".join(dict.fromkeys(problems)))
+        self.say(NEXT_STEP)

@@ -39,7 +39,7 @@ class Command(BaseCommand):
             if connection.state != Connection.State.DISCONNECTED
         ]
         if not work:
-            hint = f"Nothing is connected: run `{COMMAND} connect oura NAME --share` (or --no-share)."
+            hint = f"Nothing is connected: `{COMMAND} connect --help` shows how to add a source."
             if athlete is not None:
                 raise UserError(hint)
             self.say(hint)

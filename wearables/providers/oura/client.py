@@ -5,10 +5,10 @@ from typing import Any
 import httpx
 from django.conf import settings
 
-from wearables.days import DAY, Span
+from wearables.days import DAY
 from wearables.models import Connection
 from wearables.providers import http
-from wearables.providers.base import Collection
+from wearables.providers.base import Collection, Job
 from wearables.providers.errors import BadPayload, PermissionMissing, ReconnectNeeded, RetryLater
 from wearables.providers.oura import tokens
 
@@ -18,7 +18,8 @@ MOST_PAGES = 3000
 WHO_AM_I = "usercollection/personal_info"
 
 
-def fetch(connection: Connection, collection: Collection, span: Span, deadline: float | None) -> list[Any]:
+def fetch(connection: Connection, job: Job) -> list[Any]:
+    collection, span = job.collection, job.span
     if collection.utc_days:
         query = {"start_datetime": f"{span.start}T00:00:00Z", "end_datetime": f"{span.end + DAY}T00:00:00Z"}
     else:
@@ -27,7 +28,7 @@ def fetch(connection: Connection, collection: Collection, span: Span, deadline: 
     records: list[Any] = []
     page_tokens: set[str] = set()
     while len(page_tokens) < MOST_PAGES:
-        page = _page(connection, collection, query, deadline)
+        page = _page(connection, collection, query, job.deadline)
         if not isinstance(page, dict) or not isinstance(page.get("data"), list):
             raise BadPayload("Oura's reply held no list of records.")
         records += page["data"]

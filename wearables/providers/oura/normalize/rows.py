@@ -3,24 +3,14 @@
 import re
 from datetime import datetime
 
+from wearables.cycle import mentions_cycle
 from wearables.providers.oura import shapes
 from wearables.providers.records import ActivityRow, Payload, TagRow
 from wearables.text import clean
 
 COMMENT_LIMIT = 300
-_CYCLE_WORDS = re.compile(
-    r"(?<![a-z])(period[eos]?|mens|menstr\w*|menses|pms|pmdd|ovul\w*|spotting|luteal|follicular|cycle\W*day|"
-    r"pregnan\w*|miscarriage|postpartum|breast ?feed\w*|contracept\w*|birth ?control|the pill|iud|ivf|fertil\w*|"
-    r"\w*menopaus\w*|hot ?fl[au]sh\w*|cervical mucus|tampons?|regelblutung|zyklus\w*|règles|regla|kuukautis\w*|"
-    r"месячн\w*|менстр\w*)(?![a-z])|月经|生理",
-    re.IGNORECASE,
-)
 # As a tag's whole name these are about the cycle; in a sentence, more often about legs and bikes.
 _CYCLE_NAMES = ("cramps", "cycle", "flow", "bleeding")
-
-
-def mentions_cycle(*texts: str) -> bool:
-    return any(_CYCLE_WORDS.search(clean(text, len(text) + 1).replace("_", " ")) for text in texts)
 
 
 def _readable(code: str) -> str:
@@ -90,4 +80,5 @@ def workout(payload: Payload) -> ActivityRow:
         elapsed_s=(end - start).total_seconds() if end and end > start else None,
         distance_m=record.distance,
         kcal=record.calories,
+        device="Oura Ring",
     )

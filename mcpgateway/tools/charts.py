@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+from mcpgateway import results
+from mcpgateway.parameters import ATHLETE, date_range
+from mcpgateway.registry import Call, Illustrated, Result, tool
+from mcpgateway.tables import shown, sources_of, statistics
+from mcpgateway.tools import efforts
+from mcpgateway.tools.metrics import METRICS, known_keys, span_for
+from wearables.errors import UserError
+from wearables.metrics import FITNESS
+from wearables.queries import charts, daily, setup
+from wearables.queries.series import Series
+from wearables.sync.demand import before_blocking
+
+MOST_PANELS = 4
+
+
+def _latest(series: Series) -> Result:
+    day = max(series.numbers)
+    return {"last_value": shown(series.metric, series.numbers[day]), "last_day": day}
+
+
+@tool("Metric chart", ATHLETE, replace(METRICS, required=True), *date_range(90))
+def get_metric_chart(call: Call) -> Result | Illustrated:
+    """Use to show up to four daily metrics as a picture, with the athlete's usual band and key figures."""
+    who, keys = call.who, known_keys(call.who, call["metrics"])
+    if len(keys) > MOST_PANELS:
+        raise UserError(
+            f"A chart stays readable with at most {MOST_PANELS} metrics: ask for fewer, or use get_metrics."
+        )
+    before_blocking()
+    loaded, panels = charts.metric_panels(who, keys, span_for(call, keys))
+    figures = {}
+    for panel in panels:
+        series, metric = panel.series, panel.series.metric
+        figures[metric.key] = {"unit": metric.unit} | (statistics(series) | _latest(series) if series.numbers else {})
+        if series.numbers and (usual := panel.band.get(max(series.numbers))):
+            figures[metric.key]["usual_range"] = [shown(metric, usual.low), shown(metric, usual.high)]
+    body = {"period": results.period(loaded.span), "metrics": figures} | sources_of([panel.series for panel in panels])
+    result = results.answer(who, body, loaded.provenance)
+    if empty := [key for key in keys if key not in figures]:
+        results.add_note(result, f"Nothing to draw for {', '.join(empty)}: no numbers in this range.")
+    if not panels:
+        return result
+
+    from wearables.charts.daily import metric_chart
+
+    return Illustrated(metric_chart(who.athlete.name, loaded.span, panels), result)
+
+
+@tool("Training load chart", ATHLETE, *date_range(90))
+def get_training_load_chart(call: Call) -> Result | Illustrated:
+    """Use to show fitness, fatigue, form and load as a picture, with key figures. A future end_date adds the
+    projection."""
+    setup.training_source(call.who)
+    before_blocking()
+    loaded = daily.load(call.who, FITNESS, call.span)
+    ctl = loaded.series["ctl"]
+    actual = list(ctl.numbers)
+    marks = (
+        {"first": actual[0], "latest": actual[-1], "peak": max(actual, key=ctl.numbers.__getitem__)} if actual else {}
+    )
+    if ctl.projected:
+        marks["projected"] = max(ctl.projected)
+    body: Result = {"period": results.period(loaded.span)}
+    for name, day in marks.items():
+        values = {key: shown(series.metric, series.values.get(day)) for key, series in loaded.series.items()}
+        body[name] = results.compact({"day": day} | values | {"load": None})
+    if actual:
+        body["ctl_change"] = shown(ctl.metric, ctl.numbers[actual[-1]] - ctl.numbers[actual[0]])
+        body["total_load"] = results.rounded(sum(loaded.series["load"].numbers.values()))
+    result = results.answer(call.who, body, loaded.provenance)
+    if not marks:
+        return results.add_note(result, "Nothing to draw: there are no fitness values in this range.")
+
+    from wearables.charts.daily import load_chart
+
+    return Illustrated(load_chart(call.who.athlete.name, loaded), result)
+
+
+@tool("Best effort chart", *efforts.PARAMETERS)
+def get_best_effort_chart(call: Call) -> Result | Illustrated:
+    """Use to show the curve of get_best_efforts as a picture, with its figures."""
+    before_blocking()
+    found = efforts.load(call)
+    result = efforts.figures(call, found)
+    if not (found.curve or found.earlier_curve):
+        return result
+
+    from wearables.charts.curves import curve_chart
+
+    return Illustrated(curve_chart(call.who.athlete.name, found), result)

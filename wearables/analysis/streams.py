@@ -1,0 +1,48 @@
+"""Summaries and thinning of a recording. Time is not the index: it jumps at pauses."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+Sample = tuple[float, ...]
+"""The readings at one moment: none for a dropout, and several for beat-to-beat data."""
+
+# Longer than any device's gap between samples while it is recording.
+PAUSE_S = 30
+
+
+@dataclass(frozen=True)
+class Summary:
+    mean: float
+    low: float
+    high: float
+    missing: int
+
+
+def weights(times: Sequence[float]) -> list[float]:
+    """How long each sample stands for. One before a pause stands for an ordinary step."""
+    steps = [later - earlier for earlier, later in pairwise(times)]
+    usual = (statistics.median(steps) if steps else 1) or 1
+    return [step if 0 < step <= max(PAUSE_S, 2 * usual) else usual for step in steps] + [usual]
+
+
+def summarise(samples: Sequence[Sample], seconds: Sequence[float]) -> Summary | None:
+    readings = [(value, weight) for sample, weight in zip(samples, seconds, strict=False) for value in sample]
+    if not readings:
+        return None
+    values = [value for value, _ in readings]
+    mean = sum(value * weight for value, weight in readings) / sum(weight for _, weight in readings)
+    return Summary(mean, min(values), max(values), sum(not sample for sample in samples))
+
+
+def slices(times: Sequence[float], most: int) -> tuple[int, list[slice]]:
+    """At most `most` runs of samples, each covering the same length of time, and that length."""
+    start = min(times)
+    width = max(1, math.ceil((max(times) - start + 1) / most))
+    found = []
+    for _, indexes in groupby(range(len(times)), lambda index: (times[index] - start) // width):
+        run = list(indexes)
+        found.append(slice(run[0], run[-1] + 1))
+    return width, found

@@ -1,0 +1,28 @@
+"""Zones as explicit ranges. Intervals.icu gives only upper bounds, and for power and pace as percentages."""
+
+import math
+from collections.abc import Sequence
+
+OPEN_TOP = 999
+Range = tuple[float, float | None]
+"""None is an open top."""
+
+
+def watts(bounds_pct: Sequence[float], ftp: float) -> list[Range]:
+    return beats(
+        [OPEN_TOP * ftp if pct >= OPEN_TOP else math.floor(ftp * pct / 100) for pct in bounds_pct], OPEN_TOP * ftp
+    )
+
+
+def beats(bounds: Sequence[float], open_top: float = OPEN_TOP) -> list[Range]:
+    """Whole numbers with inclusive bounds, so each zone starts one above the last."""
+    lows = [0, *(bound + 1 for bound in bounds)]
+    return [(low, None if high >= open_top else high) for low, high in zip(lows, bounds, strict=False)]
+
+
+def speeds(bounds_pct: Sequence[float], threshold_mps: float) -> list[Range]:
+    lows = [0, *bounds_pct]
+    return [
+        (threshold_mps * low / 100, None if high >= OPEN_TOP else threshold_mps * high / 100)
+        for low, high in zip(lows, bounds_pct, strict=False)
+    ]

@@ -1,0 +1,1 @@
+"""PNG charts. Importing these modules loads matplotlib, so do it only when drawing."""

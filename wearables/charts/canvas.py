@@ -1,0 +1,106 @@
+"""The look that all charts share: readable at chat size, in Okabe and Ito's colour-blind-safe palette."""
+
+import io
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import matplotlib
+from matplotlib import dates, font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+
+from wearables.days import Span
+
+BLUE, ORANGE, GREEN, SKY, VERMILION, GREY, INK = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#56B4E9",
+    "#D55E00",
+    "#8A939E",
+    "#18212B",
+)
+PROJECTED = (0, (3, 2))
+WIDTH_IN, DPI = 8.0, 110
+BASE_FONT = "DejaVu Sans"
+STYLE: Any = {
+    "font.size": 11,
+    "text.color": INK,
+    # Names are people's text, and a dollar sign would start a formula.
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#E6E9ED",
+    "legend.frameon": False,
+    "legend.fontsize": 10,
+}
+
+# Matplotlib's settings and font cache are global.
+_drawing = threading.Lock()
+
+
+@lru_cache(256)
+def _font_with(character: str) -> str | None:
+    fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: (font.name != BASE_FONT, font.name))
+    for font in fonts:
+        is_plain = font.style == "normal" and font.weight == 400 and "Last Resort" not in font.name
+        if is_plain and "Emoji" not in font.name and FT2Font(font.fname).get_char_index(ord(character)):
+            return font.name
+    return None
+
+
+class Canvas:
+    def __init__(self, figure: Figure, axes: list[Axes]) -> None:
+        self.figure, self.axes = figure, axes
+
+    def legend(self) -> None:
+        entries: dict[str, Any] = {}
+        for axis in self.axes:
+            handles, labels = axis.get_legend_handles_labels()
+            entries |= dict(zip(labels, handles, strict=True))
+        if entries:
+            self.figure.legend(entries.values(), list(entries), loc="outside lower center", ncols=min(len(entries), 5))
+
+    def date_axis(self, span: Span) -> None:
+        start, end = span.start.toordinal(), span.end.toordinal()
+        margin = max(0.6, span.days / 100)
+        axis = self.axes[-1]
+        axis.set_xlim(day_number(start) - margin, day_number(end) + margin)
+        few_days = span.days <= 10
+        axis.xaxis.set_major_locator(dates.DayLocator() if few_days else dates.AutoDateLocator(minticks=4, maxticks=7))  # type: ignore[no-untyped-call]
+        axis.xaxis.set_major_formatter(dates.DateFormatter("%d %b" if span.days <= 200 else "%b %Y"))  # type: ignore[no-untyped-call]
+
+    def png(self) -> bytes:
+        buffer = io.BytesIO()
+        self.figure.savefig(buffer, format="png", metadata={"Software": None})
+        return buffer.getvalue()
+
+
+def day_number(ordinal: int) -> int:
+    """Matplotlib counts days from 1970."""
+    return ordinal - 719_163
+
+
+@contextmanager
+def canvas(name: str, title: str, heights_in: Sequence[float], texts: str = "") -> Iterator[Canvas]:
+    """`texts` is any further text from people that will be drawn, so that fonts are found for it."""
+    with _drawing:
+        fonts = {character: _font_with(character) for character in name + texts if not character.isascii()}
+        # A row of empty boxes would help nobody. The text beside the picture names the athlete.
+        heading = f"{name}: {title}" if all(fonts.get(character, True) for character in name) else title
+        families = list(dict.fromkeys([BASE_FONT, *filter(None, fonts.values())]))
+        with matplotlib.rc_context(STYLE | {"font.family": families}):
+            figure = Figure((WIDTH_IN, sum(heights_in) + 1), dpi=DPI, layout="constrained")
+            figure.suptitle(heading, x=0.012, ha="left", fontsize=13 if len(heading) < 70 else 9)
+            axes = figure.subplots(len(heights_in), sharex=True, squeeze=False, height_ratios=heights_in)
+            yield Canvas(figure, list(axes[:, 0]))

@@ -1,0 +1,103 @@
+"""Charts of daily series."""
+
+import math
+from collections.abc import Mapping
+from datetime import date
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from wearables.analysis.summary import unwrap_clock
+from wearables.charts.canvas import BLUE, GREEN, GREY, INK, ORANGE, PROJECTED, SKY, canvas, day_number
+from wearables.days import Span
+from wearables.queries.charts import Panel
+from wearables.queries.series import Daily, Series
+
+SOURCE_NAMES = {"oura": "Oura", "oura_sandbox": "Oura sandbox, invented", "intervals": "Intervals.icu"}
+
+
+def _points(values: Mapping[date, float]) -> tuple[list[int], list[float]]:
+    """A missing day is NaN, which breaks the line."""
+    days = list(Span(min(values), max(values))) if values else []
+    return [day_number(day.toordinal()) for day in days], [values.get(day, math.nan) for day in days]
+
+
+def _projection(series: Series) -> dict[date, float]:
+    return {
+        day: value for day, value in series.values.items() if day in series.projected and not isinstance(value, str)
+    }
+
+
+def _line(axis: Axes, series: Series, colour: str, label: str = "", width: float = 1.6) -> None:
+    numbers = unwrap_clock(series.numbers) if series.metric.aggregation == "clock" else series.numbers
+    x, y = _points(numbers)
+    # Without a marker, a day between two gaps would not show at all.
+    padded = [math.nan, *y, math.nan]
+    alone = [i for i in range(len(y)) if len(y) <= 45 or (math.isnan(padded[i]) and math.isnan(padded[i + 2]))]
+    width = width if len(y) < 200 else width * 0.65
+    axis.plot(
+        x, y, color=colour, linewidth=width, marker="o" if alone else "", markersize=3.5, markevery=alone, label=label
+    )
+    if ahead := _projection(series):
+        joined = dict(list(numbers.items())[-1:]) | ahead
+        axis.plot(*_points(joined), color=colour, linewidth=width, linestyle=PROJECTED)
+        _shade_future(axis, ahead)
+
+
+def _bars(axis: Axes, series: Series, colour: str, label: str = "") -> None:
+    # One filled outline draws far faster than a rectangle a day.
+    if series.numbers:
+        x, y = _points(series.numbers)
+        axis.stairs(y, [day - 0.5 for day in (*x, x[-1] + 1)], fill=True, color=colour, label=label)
+    if ahead := _projection(series):
+        x, y = _points(ahead)
+        axis.stairs(y, [day - 0.5 for day in (*x, x[-1] + 1)], fill=True, color=colour, alpha=0.35, linewidth=0)
+        _shade_future(axis, ahead)
+
+
+def _shade_future(axis: Axes, ahead: Mapping[date, float]) -> None:
+    axis.axvline(day_number(min(ahead).toordinal()) - 0.5, color=INK, linewidth=0.7)
+    axis.plot([], [], color=GREY, linestyle=PROJECTED, label="Projected")
+
+
+def metric_chart(name: str, span: Span, panels: list[Panel]) -> bytes:
+    labels = "".join(panel.series.metric.label for panel in panels)
+    with canvas(name, str(span), [3.2] if len(panels) == 1 else [1.9] * len(panels), labels) as page:
+        for axis, panel in zip(page.axes, panels, strict=True):
+            series, metric = panel.series, panel.series.metric
+            unit = f", {metric.unit}" if metric.unit and metric.unit not in metric.label.lower().split() else ""
+            axis.set_title(f"{metric.label}{unit} · {SOURCE_NAMES[series.source]}")
+            if panel.band:
+                x, low = _points({day: usual.low for day, usual in panel.band.items()})
+                _, high = _points({day: usual.high for day, usual in panel.band.items()})
+                floor = metric.plausible[0] if metric.plausible else -math.inf
+                low = [value if math.isnan(value) else max(value, floor) for value in low]
+                axis.fill_between(
+                    x, low, high, color=SKY, alpha=0.25, linewidth=0, label="Usual range, from the 60 days before"
+                )
+            if metric.aggregation == "sum":
+                _bars(axis, series, BLUE)
+            else:
+                _line(axis, series, BLUE)
+            if metric.aggregation == "clock":
+                axis.yaxis.set_major_locator(MaxNLocator(5, steps=[1.5, 3, 6]))
+                axis.yaxis.set_major_formatter(FuncFormatter(lambda m, _: f"{int(m // 60 % 24):02}:{int(m % 60):02}"))
+        page.date_axis(span)
+        page.legend()
+        return page.png()
+
+
+def load_chart(name: str, loaded: Daily) -> bytes:
+    with canvas(name, f"training load, {loaded.span}", [2.0, 1.3, 1.0]) as page:
+        top, middle, bottom = page.axes
+        _line(top, loaded.series["atl"], ORANGE, "Fatigue (ATL)", 1.4)
+        _line(top, loaded.series["ctl"], BLUE, "Fitness (CTL)", 2.6)
+        top.set_ylabel("Load a day")
+        middle.axhline(0, color=GREY, linewidth=0.9)
+        _line(middle, loaded.series["form"], GREEN, "Form")
+        middle.set_ylabel("Form\n(CTL − ATL)")
+        _bars(bottom, loaded.series["load"], GREY)
+        bottom.set_ylabel("Daily load")
+        page.date_axis(loaded.span)
+        page.legend()
+        return page.png()

@@ -1,0 +1,120 @@
+"""Ties athletes to Intervals.icu accounts. A key is always tested before it is saved."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from wearables import connections
+from wearables.athletes import NAME_LIMIT, add_athlete
+from wearables.errors import UserError
+from wearables.models import Athlete, Connection
+from wearables.providers.errors import PermissionMissing, ReconnectNeeded, UpstreamError
+from wearables.providers.intervals import client, quota
+from wearables.providers.intervals.normalize import profile
+from wearables.sync.derive import learn
+from wearables.text import clean, name_key, quoted
+
+INTERVALS = Connection.Provider.INTERVALS
+WHERE_KEYS_ARE = "copy it from Settings, Developer Settings, at intervals.icu"
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    owns_key: bool = False
+
+
+def read_key(pasted: str) -> str:
+    key = clean(pasted, 300).strip("\"' ").removeprefix("API_KEY:").strip()
+    if not re.fullmatch(r"[!-~]{8,200}", key):
+        raise UserError(f"That is not an Intervals.icu API key: {WHERE_KEYS_ARE}.")
+    return key
+
+
+def read_athlete_id(pasted: str) -> str:
+    """As given, with or without its `i`: both forms are real. A profile's address works too."""
+    match = re.fullmatch(r"(?:\S*/athlete/)?(i?[0-9]{1,18})(?:[/?#]\S*)?", clean(pasted, 300))
+    if match is None:
+        raise UserError("That is not an Intervals.icu athlete id: use one such as i12345, or the profile's address.")
+    return match[1]
+
+
+def _ask(key: str, path: str) -> Any:
+    try:
+        return client.get(key, path, {}, quota.Urgency.QUESTION)
+    except ReconnectNeeded:
+        raise UserError(f"Intervals.icu does not accept that key, so nothing was saved: {WHERE_KEYS_ARE}.") from None
+    except (PermissionMissing, client.NotAvailable):
+        return None
+    except UpstreamError as error:
+        raise UserError(f"{error} Nothing was saved: try again later.") from None
+
+
+def _member(athlete: Any, *, owns_key: bool = False) -> Member:
+    return Member(read_athlete_id(str(athlete.get("id"))), clean(str(athlete.get("name", "")), NAME_LIMIT), owns_key)
+
+
+def reachable(key: str) -> list[Member]:
+    """The key's owner first, then those whom they coach or follow."""
+    owner = _ask(key, "/athlete/0")
+    if not isinstance(owner, dict):
+        raise UserError(f"Intervals.icu does not say whose key that is, so nothing was saved: {WHERE_KEYS_ARE}.")
+    others = [
+        _member(each)
+        for each in _ask(key, "/athletes") or []
+        if isinstance(each, dict) and each.get("id") != owner.get("id") and each.get("icu_permission") != "NONE"
+    ]
+    return [_member(owner, owns_key=True), *others]
+
+
+def evident_member(athlete: Athlete, members: list[Member]) -> str | None:
+    """Never a guess: a coach's own data must not end up under an athlete's name."""
+    if known := athlete.connections.filter(provider=INTERVALS).first():
+        return known.account_id
+    owner = members[0]
+    is_owner = name_key(owner.name) in (athlete.name_key, name_key(athlete.display_name) or None)
+    return owner.id if len(members) == 1 or is_owner else None
+
+
+def _tested_profile(key: str, athlete_id: str) -> dict[str, Any]:
+    found = _ask(key, f"/athlete/{athlete_id}")
+    if not isinstance(found, dict) or athlete_id not in ("0", str(found.get("id"))):
+        raise UserError(
+            f"That key does not reach athlete {quoted(athlete_id)}, so nothing was saved: "
+            "check the id, with or without its i, or use that athlete's own key."
+        )
+    return found
+
+
+def _save(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
+    member = _member(found)
+    with transaction.atomic():
+        connection = connections.save(
+            athlete, INTERVALS, member.id, {"api_key": key}, shared=True, quota_id=quota.quota_id(key)
+        )
+        learn(connection, profile.facts(profile.kept_fields(found)))
+    athlete.refresh_from_db()
+    return member
+
+
+def connect(athlete: Athlete, key: str, athlete_id: str) -> Member:
+    return _save(athlete, key, _tested_profile(key, athlete_id))
+
+
+def add_member(key: str, athlete_id: str) -> Athlete:
+    """Add an athlete under their Intervals.icu name, or renew the key of one who is already here."""
+    found = _tested_profile(key, athlete_id)
+    member = _member(found)
+    with transaction.atomic():
+        athlete = Athlete.objects.filter(connections__provider=INTERVALS, connections__account_id=member.id).first()
+        if athlete is None and Athlete.objects.filter(name_key=name_key(member.name)).exists():
+            raise UserError(
+                f"An athlete named {quoted(member.name)} is already here and may be someone else: "
+                f"connect the right one by name, with the athlete id {member.id}."
+            )
+        athlete = athlete or add_athlete(member.name or member.id)
+        _save(athlete, key, found)
+    return athlete

@@ -1,0 +1,1 @@
+"""Pure functions from Intervals.icu's records to daily values and rows."""

@@ -1,0 +1,126 @@
+"""Activities from both sources, each counted once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+
+from wearables.access import Authorised
+from wearables.days import Span
+from wearables.errors import UserError
+from wearables.models import Activity, Connection
+from wearables.providers.registry import provider_of
+from wearables.queries import gaps, sources
+from wearables.sync import demand
+from wearables.text import counted, quoted
+
+COLLECTIONS: dict[str, str] = {Connection.Provider.OURA: "workout", Connection.Provider.INTERVALS: "activities"}
+STUB_REMEDY = (
+    "Intervals.icu may not pass on activities that came through Strava: link the device to Intervals.icu "
+    "directly, or upload the files there."
+)
+# A stub has a start and no length. A ring workout that begins this soon after is taken to be the same outing.
+STUB_LENGTH = timedelta(hours=1)
+SPORT_WORDS = {
+    **dict.fromkeys(("cycling", "cycle", "bike", "biking", "cyclocross"), "ride"),
+    **dict.fromkeys(("strength", "strengthtraining", "gym", "weights"), "weighttraining"),
+    **{"running": "run", "swimming": "swim", "walking": "walk", "hiking": "hike"},
+}
+
+
+@dataclass(frozen=True)
+class Activities:
+    recorded: list[Activity]
+    """By Intervals.icu, stubs included."""
+    ring_only: list[Activity]
+    provenance: gaps.Provenance
+
+    @property
+    def newest_first(self) -> list[Activity]:
+        return sorted(self.recorded + self.ring_only, key=lambda each: (each.start_local, each.remote_id), reverse=True)
+
+
+def in_span(who: Authorised, span: Span, *, with_ring: bool = True) -> Activities:
+    connections = [each for each in who.connections if with_ring or each.provider != Connection.Provider.OURA]
+    if not connections:
+        raise UserError(sources.unavailable(who, Connection.Provider.INTERVALS))
+    demand.prepare(who, [(c, provider_of(c).collections[COLLECTIONS[c.provider]]) for c in connections], span)
+    provenance = gaps.Provenance()
+    found: dict[str, list[Activity]] = defaultdict(list)
+    # One outing can fall on either side of midnight by two devices.
+    around = span.padded(1)
+    for connection in connections:
+        rows = Activity.objects.filter(connection=connection, day__range=(around.start, around.end))
+        found[connection.provider] = list(rows.order_by("start_local", "remote_id"))
+        provenance.add(gaps.explain(who, connection, span, {COLLECTIONS[connection.provider]: None}))
+    recorded = found[Connection.Provider.INTERVALS]
+    ring_only = _not_overlapped(found[Connection.Provider.OURA], recorded)
+    return Activities([a for a in recorded if a.day in span], [a for a in ring_only if a.day in span], provenance)
+
+
+def _not_overlapped(workouts: list[Activity], recorded: list[Activity]) -> list[Activity]:
+    by_day: dict[date, list[Activity]] = defaultdict(list)
+    for activity in recorded:
+        by_day[activity.day].append(activity)
+    return [
+        workout
+        for workout in workouts
+        if not any(
+            _overlap(workout, other) for day in Span(workout.day, workout.day).padded(1) for other in by_day[day]
+        )
+    ]
+
+
+def _overlap(*pair: Activity) -> bool:
+    # Each device's own clock will do where one of them gives no UTC time.
+    absolute = all(each.started_at for each in pair)
+    starts = [
+        each.started_at
+        if absolute and each.started_at
+        else datetime.fromisoformat(each.start_local).replace(tzinfo=UTC)
+        for each in pair
+    ]
+    lengths = [STUB_LENGTH if e.is_stub else timedelta(seconds=e.elapsed_s or e.moving_s or 60) for e in pair]
+    return max(starts) < min(start + length for start, length in zip(starts, lengths, strict=True))
+
+
+def sport_key(sport: str) -> str:
+    key = re.sub(r"[\W_]", "", sport).lower()
+    return SPORT_WORDS.get(key, key)
+
+
+def is_kind_of(sport: str, wanted: str) -> bool:
+    """Ride covers VirtualRide and GravelRide, but VirtualRide covers only itself."""
+    return bool(sport and sport_key(wanted)) and sport_key(sport).endswith(sport_key(wanted))
+
+
+def withheld_notes(activities: Iterable[Activity], consequence: str) -> list[str]:
+    activities = list(activities)
+    notes = []
+    if stubs := sum(activity.is_stub for activity in activities):
+        notes.append(f"{counted(stubs, 'activity is', 'activities are')} withheld, {consequence}. {STUB_REMEDY}")
+    if kept := sum(activity.is_kept_copy for activity in activities):
+        notes.append(f"Intervals.icu now withholds {counted(kept, 'activity', 'activities')}; stored copies are used.")
+    return notes
+
+
+def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
+    """Only what was synced from this athlete's own list. A coach's key would open other people's too."""
+    activity_id = activity_id.rstrip("/").rpartition("/activities/")[2]
+    if training := sources.optional_source(who, Connection.Provider.INTERVALS):
+        demand.refresh(who, training, "activities", "events")
+    for connection in who.connections if activity_id.isprintable() else []:
+        rows = Activity.objects.filter(connection=connection, remote_id=activity_id).select_related("document")
+        if activity := rows.first():
+            return activity, connection
+    raise UserError(f"{who.athlete} has no synced activity {quoted(activity_id)}: take an id from list_activities.")
+
+
+def own_with_detail(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
+    activity, connection = own(who, activity_id)
+    if activity.is_stub:
+        raise UserError(f"That activity is withheld, so nothing is known of it. {STUB_REMEDY}")
+    if connection.provider != Connection.Provider.INTERVALS:
+        raise UserError("Only the ring recorded that workout, and it keeps no detail: use get_activity.")
+    return activity, connection

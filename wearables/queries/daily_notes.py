@@ -1,0 +1,80 @@
+"""What a reader must know about one connection's share of a table of daily metrics."""
+
+from collections import defaultdict
+from datetime import date
+
+from wearables.access import Authorised
+from wearables.days import Span, describe, runs
+from wearables.models import Connection
+from wearables.providers.base import Collection
+from wearables.queries import gaps, wellness
+from wearables.queries.series import Days, Series
+
+Presence = dict[str, set[date] | None]
+
+MOST_BLANK_NOTES = 2
+NIGHT_NOTES = {
+    "in_progress": "A sleep record was still in progress on {}, and is left out until it ends.",
+    "split": "Split night on {}: durations are summed, vitals are the longest part's.",
+}
+
+
+def explain(
+    who: Authorised,
+    connection: Connection,
+    span: Span,
+    homes: dict[str, Collection],
+    series: dict[str, Series],
+    days: Days,
+    name_gaps: bool,
+) -> gaps.Provenance:
+    own = [series[key] for key in homes]
+    present = _presence(homes, series, days, who.athlete.today())
+    provenance = gaps.explain(who, connection, span, present if name_gaps else dict.fromkeys(present))
+    if name_gaps:
+        provenance.notes += _blank_notes(homes, own, present, days)
+    if name_gaps and "sleep" in present:
+        provenance.notes += _night_notes(days)
+    if unfinished := [each for each in own if each.unfinished]:
+        when = describe(runs(day for each in unfinished for day in each.unfinished))
+        what = ", ".join(each.metric.key for each in unfinished)
+        provenance.notes.append(f"{when} was not over at the last sync, so stats and means leave out its {what}.")
+    if "wellness" in present:
+        provenance.notes += wellness.notes(who, connection, span, own)
+    return provenance
+
+
+def _presence(homes: dict[str, Collection], series: dict[str, Series], days: Days, today: date) -> Presence:
+    """The days on which each collection has a usable record. A nap alone is not a night."""
+    used = {home.name: home for home in homes.values()}
+    present: Presence = {}
+    for name, home in used.items():
+        asked = [key for key in homes if homes[key] is home]
+        if name == "sleep":
+            present[name] = {day for day, row in days.items() if "bedtime" in row or "night_status" in row}
+        elif "sleep" in used and set(asked) <= set(used["sleep"].metrics):
+            present[name] = None
+        elif name == "wellness":
+            present[name] = {day for day in days if day <= today}
+        else:
+            present[name] = set().union(*(series[key].values for key in asked))
+    return present
+
+
+def _blank_notes(homes: dict[str, Collection], own: list[Series], present: Presence, days: Days) -> list[str]:
+    """Names values that a recorded day lacks."""
+    keys = defaultdict(list)
+    for each in own:
+        recorded = present[homes[each.metric.key].name]
+        recorded = present.get("sleep") if recorded is None else recorded
+        blank = {day for day in recorded or () if days[day].get("night_status") != "in_progress"} - set(each.values)
+        if blank and each.values and not each.metric.is_text:
+            keys[tuple(runs(blank))].append(each.metric.key)
+    if len(keys) > MOST_BLANK_NOTES:
+        return [f"Some days lack {', '.join(key for group in keys.values() for key in group)}: see n in stats."]
+    return [f"No {', '.join(group)} on {describe(list(spans), most=2)}." for spans, group in keys.items()]
+
+
+def _night_notes(days: Days) -> list[str]:
+    found = {status: runs(d for d, row in days.items() if row.get("night_status") == status) for status in NIGHT_NOTES}
+    return [NIGHT_NOTES[status].format(describe(spans, most=3)) for status, spans in found.items() if spans]

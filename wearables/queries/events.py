@@ -1,0 +1,93 @@
+"""The training calendar, and what became of each planned session."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from django.db.models import Q, QuerySet
+
+from wearables.access import Authorised
+from wearables.days import DAY, Span
+from wearables.models import Activity, Connection, Event
+from wearables.queries import gaps
+from wearables.queries.activities import is_kind_of
+from wearables.queries.setup import training_source
+from wearables.sync import demand
+
+RACES = ("RACE_A", "RACE_B", "RACE_C")
+UNWELL = ("SICK", "INJURED")
+Outcome = Literal["done", "missed", "unknown", "planned"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    event: Event
+    outcome: Outcome | None = None
+    """None for what is not a session, such as a note."""
+    activity: Activity | None = None
+
+
+def visible(who: Authorised, connection: Connection) -> QuerySet[Event]:
+    events = Event.objects.filter(connection=connection)
+    return events if who.manages else events.exclude(hidden=True)
+
+
+def overlapping(who: Authorised, span: Span) -> tuple[list[Entry], gaps.Provenance]:
+    connection = training_source(who)
+    if span.end >= who.athlete.today() - DAY:
+        demand.refresh(who, connection, "activities", "events")
+    found = visible(who, connection).filter(start_day__lte=span.end, end_day__gte=span.start)
+    events = list(found.order_by("start_day", "category", "remote_id"))
+    provenance = gaps.explain(who, connection, span, {"events": None, "activities": None})
+    around = span.padded(7)
+    activities = list(Activity.objects.filter(connection=connection, day__range=(around.start, around.end)))
+    (coverage,) = who.coverages(connection, ["activities"])
+    last_synced = coverage.synced_at.astimezone(who.athlete.zone).date() if coverage.synced_at else date.min
+    known_days = [Span(each.start, min(each.end, last_synced - DAY)) for each in coverage.fetched if coverage.synced_at]
+
+    partners = _partners([event for event in events if _is_session(event)], activities)
+    stub_days = {activity.day for activity in activities if activity.is_stub}
+    entries = []
+    for event in events:
+        outcome: Outcome | None = None
+        if event.pk in partners or (event.paired_activity_id and _is_session(event)):
+            outcome = "done"
+        elif _is_session(event) and event.start_day in stub_days:
+            outcome = "unknown"
+        elif _is_session(event) and event.end_day >= who.athlete.today():
+            outcome = "planned"
+        elif _is_session(event):
+            outcome = "missed" if any(event.end_day in known for known in known_days) else "unknown"
+        entries.append(Entry(event, outcome, partners.get(event.pk)))
+    return entries, provenance
+
+
+def _is_session(event: Event) -> bool:
+    return event.category == "WORKOUT" or event.category in RACES
+
+
+def _partners(sessions: list[Event], activities: list[Activity]) -> dict[int, Activity]:
+    """Intervals.icu's own pairing, or else an unpaired activity of the same sport on the same day."""
+    by_id = {activity.remote_id: activity for activity in activities}
+    by_event = {activity.paired_event_id: activity for activity in activities if activity.paired_event_id}
+    partners = {
+        event.pk: activity
+        for event in sessions
+        if (activity := by_id.get(event.paired_activity_id) or by_event.get(event.remote_id))
+    }
+    taken = {activity.pk for activity in partners.values()}
+    spare: dict[date, list[Activity]] = {}
+    for activity in activities:
+        if not activity.paired_event_id and activity.pk not in taken:
+            spare.setdefault(activity.day, []).append(activity)
+    for event in sessions:
+        alike = [each for each in spare.get(event.start_day, []) if is_kind_of(each.sport, event.sport)]
+        if alike and event.pk not in partners:
+            partners[event.pk] = max(alike, key=lambda each: each.moving_s or 0)
+            spare[event.start_day].remove(partners[event.pk])
+    return partners
+
+
+def plan_for(who: Authorised, connection: Connection, activity: Activity) -> Event | None:
+    paired = Q(paired_activity_id=activity.remote_id) | Q(remote_id=activity.paired_event_id)
+    return visible(who, connection).filter(paired).select_related("document").first()

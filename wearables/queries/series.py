@@ -1,0 +1,42 @@
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from wearables.days import Span
+from wearables.metrics import Metric, Value
+from wearables.queries.gaps import Provenance
+
+Days = dict[date, dict[str, Value]]
+
+
+@dataclass(frozen=True)
+class Series:
+    metric: Metric
+    source: str
+    values: dict[date, Value]
+    """In date order, with no entry for a missing day."""
+    unfinished: frozenset[date] = frozenset()
+    """Days that were not over when last synced."""
+    projected: frozenset[date] = frozenset()
+    """Days to come, worked out from the training calendar."""
+
+    @cached_property
+    def numbers(self) -> dict[date, float]:
+        """What statistics may use."""
+        left_out = self.unfinished | self.projected
+        return {day: v for day, v in self.values.items() if day not in left_out and not isinstance(v, str)}
+
+
+@dataclass(frozen=True)
+class Daily:
+    span: Span
+    series: dict[str, Series]
+    provenance: Provenance
+
+    @property
+    def days_with_data(self) -> list[date]:
+        return sorted(set().union(*(series.values for series in self.series.values())))
+
+    def number(self, key: str, day: date) -> float | None:
+        value = self.series[key].values.get(day) if key in self.series else None
+        return None if isinstance(value, str) else value

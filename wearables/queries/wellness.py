@@ -1,0 +1,107 @@
+"""Intervals.icu's wellness rows as a caller may see them, with today's fitness from completed load only."""
+
+from datetime import date
+from functools import cache
+
+from wearables.access import Authorised
+from wearables.analysis import fitness
+from wearables.cycle import mentions_cycle
+from wearables.days import DAY, Span, describe, runs
+from wearables.metrics import FITNESS, Value, metric_for
+from wearables.models import Activity, Connection, Event
+from wearables.providers.intervals import shapes
+from wearables.providers.intervals.normalize import wellness
+from wearables.providers.intervals.normalize.profile import RING_CAPABLE_FIELDS
+from wearables.queries.series import Days, Series
+from wearables.queries.setup import profile_of
+
+# Unless the athlete says otherwise, Intervals.icu counts these towards fatigue but not fitness.
+FATIGUE_ONLY_SPORTS = ("WeightTraining", "Workout")
+
+
+def ring_fields_withheld(who: Authorised, connection: Connection) -> list[str]:
+    """An unshared ring's values must not reach an assistant by way of Intervals.icu."""
+    if len(who.connections) == len(who.all_connections):
+        return []
+    fields: list[str] | None = connection.ring_fields
+    return RING_CAPABLE_FIELDS if fields is None else fields
+
+
+def as_visible(who: Authorised, connection: Connection, days: Days, span: Span) -> Days:
+    from_ring = set(map(wellness.key_of, ring_fields_withheld(who, connection)))
+
+    @cache
+    def allowed(key: str) -> bool:
+        return key not in from_ring and metric_for(key).needs_category in ("", *who.categories)
+
+    open_day, today = _open_day(who, connection), who.athlete.today()
+    visible = {}
+    for day, row in days.items():
+        # Rows after the last sync were projections then, and must not pass for history now.
+        if open_day < day <= today:
+            continue
+        visible[day] = {key: value for key, value in row.items() if allowed(key) and (day <= today or key in FITNESS)}
+        if "cycle" not in who.categories and mentions_cycle(str(row.get("comment", ""))):
+            visible[day].pop("comment", None)
+    if open_day in span:
+        measured = {key: value for key, value in visible.get(open_day, {}).items() if key not in FITNESS}
+        visible[open_day] = measured | _from_completed_load(who, connection, open_day)
+    return {day: visible[day] for day in sorted(visible) if visible[day]}
+
+
+def _open_day(who: Authorised, connection: Connection) -> date:
+    """The day of the last sync: today, unless syncing has stopped."""
+    (coverage,) = who.coverages(connection, ["wellness"])
+    today = who.athlete.today()
+    return min(today, coverage.synced_at.astimezone(who.athlete.zone).date()) if coverage.synced_at else today
+
+
+def _from_completed_load(who: Authorised, connection: Connection, day: date) -> dict[str, Value]:
+    """Upstream's own row for the day also counts workouts that are only planned."""
+    earlier = dict(connection.days.filter(day__in=[day - DAY, day - 7 * DAY]).values_list("day", "values"))
+    before = earlier.get(day - DAY, {})
+    (activities,) = who.coverages(connection, ["activities"])
+    if "ctl" not in before or "atl" not in before or not any(day in span for span in activities.fetched):
+        return {}
+    ctl_load = atl_load = 0.0
+    done = Activity.objects.filter(connection=connection, day=day, load__gt=0).values_list("sport", "load")
+    factors = {each.type: each for each in profile_of(connection).icu_type_settings} if done else {}
+    for sport, load in done:
+        own = factors.get(sport, shapes.TypeSetting())
+        ctl_load += (load or 0) * (float(sport not in FATIGUE_ONLY_SPORTS) if own.ctlFactor is None else own.ctlFactor)
+        atl_load += (load or 0) * (1 if own.atlFactor is None else own.atlFactor)
+    ctl_days, atl_days = _time_constants(connection, day)
+    ctl, atl = fitness.step(before["ctl"], ctl_load, ctl_days), fitness.step(before["atl"], atl_load, atl_days)
+    values: dict[str, Value] = {"ctl": ctl, "atl": atl, "form": ctl - atl, "load": atl_load}
+    if (week_ago := earlier.get(day - 7 * DAY, {}).get("ctl")) is not None:
+        values["ramp_rate"] = ctl - week_ago
+    return values
+
+
+def _time_constants(connection: Connection, day: date) -> tuple[float, float]:
+    changes = Event.objects.filter(connection=connection, category="FITNESS_DAYS", start_day__lte=day)
+    latest = changes.select_related("document").order_by("-start_day").first()
+    if latest is None:
+        return fitness.CTL_DAYS, fitness.ATL_DAYS
+    event = shapes.Event.model_validate(latest.document.payload)
+    return max(event.ctl_days or fitness.CTL_DAYS, 1), max(event.atl_days or fitness.ATL_DAYS, 1)
+
+
+def notes(who: Authorised, connection: Connection, span: Span, own: list[Series]) -> list[str]:
+    found = []
+    filled = {series.metric.key for series in own if series.values}
+    open_day = _open_day(who, connection)
+    if filled & set(FITNESS) and open_day in span:
+        found.append(f"On {open_day}, ctl, atl, form and load count completed activities only, not the plan.")
+        if Activity.objects.filter(connection=connection, day=open_day, is_stub=True).exists():
+            found.append(f"An activity on {open_day} is withheld, so its load is unknown and form is too high.")
+    if projected := [day for series in own for day in series.projected]:
+        found.append(f"From {min(projected)} on, values are projections from the calendar, and not in the stats.")
+    if filled & {"readiness_score", "sleep_score"}:
+        found.append("Scores from Intervals.icu are on the scale of the device that sent them.")
+    marked = connection.documents.filter(collection="wellness", withheld=True, day__range=(span.start, span.end))
+    kept = {d.day: set(map(wellness.key_of, d.payload[wellness.KEPT_MARK])) & filled for d in marked}
+    if keys := sorted(set().union(*kept.values())):
+        when = describe(runs(day for day in kept if kept[day]), most=2)
+        found.append(f"Intervals.icu now withholds {', '.join(keys)} for {when}; the stored values are shown.")
+    return found
