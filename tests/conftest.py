@@ -15,7 +15,7 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support.commands import Cli, database_url
 from tests.support.mcp import Assistant
-from tests.support.rings import Ring
+from tests.support.people import Ring, Training
 from wearables.simulator.server import Simulator, environment_for, settings_for
 
 hypothesis_settings.register_profile(
@@ -95,6 +95,12 @@ def server(running_server, transactional_db, settings):
 def ring(simulator, transactional_db):
     """`ring("alex", zone=..., shared=...)` adds an athlete and connects an empty Oura account."""
     return lambda *args, **options: Ring.connect(simulator, *args, **options)
+
+
+@pytest.fixture
+def training(simulator, transactional_db):
+    """`training("alex")`, or `training(ring())` for both sources, connects an empty Intervals.icu account."""
+    return lambda *args, **options: Training.connect(simulator, *args, **options)
 
 
 @pytest.fixture

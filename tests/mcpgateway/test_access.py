@@ -1,4 +1,5 @@
 import json
+import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,6 +7,7 @@ import pytest
 
 from tests.support.everything import every_call
 from tests.support.mcp import column
+from tests.support.people import COACH_KEY
 from wearables.athletes import add_athlete
 from wearables.models import User
 from wearables.simulator.oura import records
@@ -23,14 +25,19 @@ def fill(ring):
 
 
 def leaks(reply):
-    return [mark for mark in ("6.77", "177", "private matter") if mark in json.dumps(reply)]
+    # Ids and pictures can hold any digits.
+    text = re.sub(r'"data": "[^"]*"|i\d{4,}', "", json.dumps(reply))
+    return [mark for mark in ("6.77", "177", "private matter") if mark in text]
 
 
-def test_every_tool_and_resource_refuses_an_outsider_as_it_does_a_stranger(ring, assistant):
-    fill(ring("alex"))
-    outsider = assistant(ring("kim"))
+def test_every_tool_and_resource_refuses_an_outsider_as_it_does_a_stranger(ring, training, assistant):
+    alex = training(fill(ring("alex")), key=COACH_KEY)
+    ride = alex.add_activity(1, name="private matter", load=177)
+    alex.account.intervals[ride["id"]] = [{"label": "private matter"}]
+    alex.sync()
+    outsider = assistant(training(ring("kim"), key=COACH_KEY).sync(), allow=["location", "cycle"])
 
-    for tool, arguments in every_call():
+    for tool, arguments in every_call(ride["id"]):
         forbidden = outsider.error(tool, athlete="alex", **arguments)
         assert forbidden == outsider.error(tool, athlete="nobody", **arguments).replace("nobody", "alex")
         assert leaks(outsider.result(tool, **arguments)) == []
@@ -41,17 +48,28 @@ def test_every_tool_and_resource_refuses_an_outsider_as_it_does_a_stranger(ring,
     assert "alex" not in json.dumps(outsider.request("resources/list")) + outsider.text("get_status")
 
 
-def test_an_unshared_ring_reaches_no_tool_or_resource(ring, assistant):
+def test_an_unshared_ring_reaches_no_tool_resource_or_chart_even_through_wellness(ring, training, assistant):
     alex = fill(ring(shared=False))
-    ask = assistant(alex)
+    alex.add("workout", records.workout(alex.at(2, 9), 177, "walking"))
+    alex.sync()
+    calendar = training(alex)
+    calendar.account.profile["oura_wellness_keys"] = ["hrv", "sleepSecs"]
+    calendar.set_wellness(1, hrv=177, sleepSecs=round(6.77 * 3600), weight=70)
+    ride = calendar.add_activity(1)
+    calendar.sync()
+    # What came from the ring stays in the history after the athlete unlinks it there.
+    calendar.account.profile["oura_wellness_keys"] = []
+    ask = assistant(calendar.sync())
 
     def all_replies():
-        tools = [ask.result(tool, **arguments) for tool, arguments in every_call()]
+        tools = [ask.result(tool, **arguments) for tool, arguments in every_call(ride["id"])]
+        tools.append(ask.result("intervals_get_raw", path=f"/athlete/{{athlete}}/wellness/{alex.day(1)}"))
         return tools + [ask.request("resources/read", {"uri": f"oura://{period}"}) for period in PERIODS]
 
     assert leaks(all_replies()) == []
-    assert str(alex.day(1)) not in ask.text("get_status")
-    assert "not shared with assistants" in ask.error("get_sleep")
+    assert len(ask.result("get_metric_chart", metrics="avg_hrv")["content"]) == 1
+    assert column(ask.call("get_wellness"), "weight_kg")[str(alex.day(1))] == 70
+    assert "not shared with assistants" in ask.text("get_sleep")
     alex.athlete.connections.update(shared=True)
     assert leaks(all_replies()) == ["6.77", "177", "private matter"]
 

@@ -9,9 +9,9 @@ from mcpgateway.tools import TOOLS
 
 
 @pytest.fixture
-def ask(ring, assistant, clock):
+def ask(ring, training, assistant, clock):
     clock.move_to(datetime(2026, 5, 31, 12, tzinfo=UTC))
-    return assistant(ring())
+    return assistant(training(ring()))
 
 
 def test_ranges_are_read_as_a_model_writes_them(ask):

@@ -4,7 +4,9 @@ import re
 from mcpgateway.tools import TOOLS
 from tests.support.everything import every_call
 from tests.support.mcp import notes
+from tests.support.people import Training
 from wearables.metrics import CATALOGUE
+from wearables.providers.intervals.account import connect
 from wearables.simulator.oura import records
 from wearables.simulator.people import PEOPLE
 from wearables.simulator.populate import populate
@@ -31,12 +33,19 @@ def test_results_keep_to_their_budgets(ring, assistant, simulator):
     # The worst ordinary month: a nap every day, and a split night to explain.
     alex.add("sleep", *(records.sleep(alex.day(n), alex.at(n, 15), 1530, type="sleep") for n in range(30)))
     alex.add("sleep", records.sleep(alex.day(2), alex.at(2, 9), 11_130))
-    ask = assistant(alex.sync())
+    connect(alex.athlete, "sim-key-alex", "0")
+    calendar = Training(alex.athlete, simulator.intervals.accounts["alex"]).sync()
+    ask = assistant(alex.sync(), allow=["location", "cycle"])
 
     assert len(ask.text("get_sleep", days_back=30).encode()) <= 4000
     assert len(ask.text("get_sleep", days_back=365).encode()) <= 6500
-    for tool, arguments in every_call():
-        widest = {"days_back": 36_600, "bucket": "day"}
+    assert len(ask.text("get_wellness", days_back=30).encode()) <= 5000
+    latest = ask.text("list_activities", days_back=90, limit=26)
+    assert (len(json.loads(latest)["rows"]), len(latest.encode()) <= 4500) == (26, True)
+    longest = max(calendar.account.activities, key=lambda activity: activity["moving_time"])
+    for tool, arguments in every_call(longest["id"]):
+        widest = {"days_back": 36_600, "limit": 5000, "points": 5000}
+        widest["bucket"] = "week" if tool == "get_training_summary" else "day"
         known = {name: value for name, value in widest.items() if name in TOOLS[tool].input_schema["properties"]}
         result = ask.result(tool, **known | arguments)
         assert not result.get("isError"), (tool, result)

@@ -2,12 +2,15 @@
 
 from mcpgateway.tools import TOOLS
 
-NEEDED = {"get_metrics": {"metrics": "total_h,avg_hrv,steps"}}
 
-
-def every_call():
+def every_call(activity_id="i1"):
+    needed = {
+        "metrics": "total_h,avg_hrv,steps",
+        "activity_id": activity_id,
+        "path": f"/activity/{activity_id}",
+    }
     for name, tool in TOOLS.items():
-        yield name, NEEDED.get(name, {})
+        yield name, {key: value for key, value in needed.items() if key in tool.input_schema["properties"]}
         if "raw" in tool.input_schema["properties"]:
             yield name, {"raw": True}
     yield "get_metrics", {}

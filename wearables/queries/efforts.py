@@ -11,6 +11,7 @@ from wearables.days import DAY, Span
 from wearables.errors import UserError
 from wearables.models import Activity, Connection
 from wearables.providers.intervals import details, shapes
+from wearables.providers.registry import provider_of
 from wearables.queries import activities, gaps
 from wearables.queries.setup import Sports, training_source
 from wearables.text import quoted
@@ -73,8 +74,9 @@ def best_efforts(who: Authorised, kind: str, sport_asked: str | None, span: Span
     found = activities.in_span(who, Span(earlier.start, span.end), with_ring=False)
     sports = Sports.of(connection)
     sport = _sport(kind, sport_asked, sports, found.recorded)
-    ids = {each: f"r.{each.start}.{each.end}" for each in (span, earlier)}
-    query = {"type": sport, "curves": ",".join(ids.values())}
+    first_day = provider_of(connection).history_start
+    ids = {each: f"r.{max(each.start, first_day)}.{max(each.end, first_day)}" for each in (span, earlier)}
+    query = {"type": sport, "curves": ",".join(dict.fromkeys(ids.values()))}
     reply, notes = details.stored_or_fetched(
         connection,
         f"{kind} {sport} {span}",

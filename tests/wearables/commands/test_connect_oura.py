@@ -3,7 +3,7 @@ import pytest
 from tests.support.commands import free_port
 from tests.support.http import web
 from tests.support.mcp import notes
-from tests.support.rings import consent
+from tests.support.people import consent
 from wearables import crypto
 from wearables.athletes import add_athlete
 from wearables.models import Connection, Document

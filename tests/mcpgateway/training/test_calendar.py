@@ -1,0 +1,71 @@
+from datetime import timedelta
+
+from tests.support.everything import every_call
+from tests.support.mcp import column, rows
+from wearables.models import User
+
+
+def test_multi_day_events_match_by_overlap_and_end_exclusively(training, assistant):
+    alex = training()
+    alex.add_event(200, "INJURED", "Knee", days=201)
+    alex.add_event(3, "SICK", "Cold", days=3)
+    alex.add_event(-28, "NOTE", "Last day in view")
+    alex.add_event(-29, "NOTE", "Too late")
+    ask = assistant(alex.sync())
+
+    assert [row["name"] for row in rows(ask.call("get_events"))] == ["Knee", "Last day in view"]
+    assert [mark["name"] for mark in ask.call("get_training_readiness")["marks"]] == ["Knee"]
+    assert [mark["name"] for mark in ask.call("get_training_readiness", date="yesterday")["marks"]] == ["Knee", "Cold"]
+
+
+def test_sessions_are_done_missed_unknown_or_planned(training, assistant, clock):
+    alex = training()
+    plans = [alex.add_event(days_ago) for days_ago in (4, 3, 2, 1, 0)]
+    alex.add_activity(4, paired_event_id=plans[0]["id"])
+    alex.add_activity(3, "Run")
+    alex.add_activity(2, stub=True)
+    alex.add_activity(1, "VirtualRide")
+    ask = assistant(alex.sync())
+
+    def statuses():
+        return list(column(ask.call("get_events", days_back=14), "status").values())
+
+    assert statuses() == ["done", "missed", "unknown", "done", "planned"]
+    clock.shift(timedelta(days=2))
+    assert statuses()[-1] == "unknown"
+
+
+def test_a_race_has_the_form_of_the_evening_before(training, assistant):
+    alex = training()
+    alex.add_event(-10, "RACE_A", "Nationals", icu_training_load=400)
+    alex.set_wellness(-9, ctl=60, atl=45)
+
+    (race,) = rows(assistant(alex.sync()).call("get_events"))
+
+    assert (race["race_ctl"], race["race_form"]) == (60, 15)
+
+
+def test_hidden_workouts_are_only_for_those_who_manage_the_athlete(training, assistant):
+    alex = training()
+    coach, athlete = User.objects.create_user("coach"), User.objects.create_user("alex")
+    alex.athlete.coaches.add(coach)
+    alex.athlete.user = athlete
+    alex.athlete.save()
+    hidden = alex.add_event(0, name="Surprise", hide_from_athlete=True)
+    alex.account.folders = [{"children": [{"id": 5, "name": "Surprise", "hide_from_athlete": True}]}]
+    ride = alex.add_activity(0, hour=0, paired_event_id=hidden["id"])
+    alex.sync()
+    paths = ("/events", f"/events/{hidden['id']}", "/workouts")
+    calls = [*every_call(ride["id"]), ("list_workouts", {"workout_id": "5"})]
+    calls += [("intervals_get_raw", {"path": "/athlete/{athlete}" + path, "params": "fields=name"}) for path in paths]
+
+    def telling(user):
+        ask = assistant(alex, user=user)
+        return [
+            tool
+            for tool, arguments in calls
+            if "chart" not in tool and "Surprise" in str(ask.result(tool, **arguments))
+        ]
+
+    assert telling(athlete) == []
+    assert len(telling(coach)) == 9
