@@ -9,7 +9,7 @@ from wearables.errors import UserError
 from wearables.text import clean, quoted
 
 LONGEST_TEXT = 500
-LONGEST_LIST = 80
+LONGEST_LIST = 150
 _TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 

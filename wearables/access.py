@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
+from wearables.cycle import mentions_cycle
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection, Coverage, User
 from wearables.text import name_key, quoted
@@ -27,6 +28,10 @@ class Authorised:
     def manages(self) -> bool:
         """Whether the caller is this athlete's coach or an operator, and so may see workouts hidden from them."""
         return self.user is None or self.user.is_superuser or self.athlete.coaches.filter(pk=self.user.pk).exists()
+
+    def screened(self, text: str) -> str:
+        """Someone's own words, unless they are about the cycle and that is not granted."""
+        return text if "cycle" in self.categories or not mentions_cycle(text) else "[needs the cycle category]"
 
     @cached_property
     def all_connections(self) -> list[Connection]:

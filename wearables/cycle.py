@@ -13,8 +13,17 @@ _CYCLE_WORDS = re.compile(
 )
 
 
+# In training, most periods are of another kind.
+_OTHER_PERIODS = re.compile(
+    r"\b(base|build|prep\w*|peak|taper\w*|race|rest|recovery|transition|training|work|off|easy|hard|long|short|"
+    r"time|min\w*|sec\w*|week|warm.?up|cool.?down)[ -]periods?\b|\bperiods? of\b|\bmens (?=race|open|elite|\d)",
+    re.IGNORECASE,
+)
+
+
 def mentions_cycle(*texts: str) -> bool:
-    return any(_CYCLE_WORDS.search(clean(text, len(text) + 1).replace("_", " ")) for text in texts)
+    plain = (clean(text, len(text) + 1).replace("_", " ") for text in texts)
+    return any(_CYCLE_WORDS.search(_OTHER_PERIODS.sub("", text)) for text in plain)
 
 
 def is_cycle_field(name: str) -> bool:

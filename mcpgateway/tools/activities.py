@@ -77,6 +77,7 @@ def get_activity(call: Call) -> Result:
     if connection.provider == Connection.Provider.INTERVALS and not activity.is_stub:
         record = shapes.Activity.model_validate(activity.document.payload)
         body |= _detail(activity, record, sports, connection) | {"plan": _plan(who, connection, activity, record)}
+        body["description"] = who.screened(body["description"])
     nights = daily.load_if_any(who, NIGHT, Span(activity.day, activity.day + DAY))
     for name, day in (("night_before", activity.day), ("night_after", activity.day + DAY)):
         values = {key: shown(series.metric, series.values.get(day)) for key, series in nights.series.items()}

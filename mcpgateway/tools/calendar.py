@@ -58,6 +58,7 @@ def _record(entry: events.Entry, fitness: Daily | None) -> Result:
         "load": rounded(event.load),
         "status": entry.outcome,
         "activity_id": entry.activity.remote_id if entry.activity else event.paired_activity_id,
+        "paired_by_day_and_sport": entry.is_inferred or None,
         "load_done": rounded(entry.activity.load) if entry.activity else None,
         "race_ctl": rounded(race.number("ctl", eve), 1) if race else None,
         "race_form": rounded(race.number("form", eve), 1) if race else None,

@@ -7,7 +7,7 @@ from wearables.queries.efforts import Best, Efforts, best_at, best_efforts
 
 PARAMETERS = (
     ATHLETE,
-    Parameter("kind", choices=("power", "hr", "pace"), default="power"),
+    Parameter("kind", choices=("power", "hr", "pace")),
     Parameter("sport_type", description="Like Ride, Run, Swim"),
     *date_range(365),
 )
@@ -26,8 +26,8 @@ def figures(call: Call, efforts: Efforts) -> Result:
     body = {
         "kind": efforts.kind,
         "sport_type": efforts.sport,
-        "period": results.period(efforts.span),
-        "previous_period": results.period(efforts.earlier_span),
+        "period": results.period(efforts.span) | {"activities": efforts.counts[0]},
+        "previous_period": results.period(efforts.earlier_span) | {"activities": efforts.counts[1]},
         **results.table_of(records),
     }
     result = results.answer(call.who, body, efforts.provenance)

@@ -29,7 +29,9 @@ def get_training_summary(call: Call) -> Result:
         provenance.add(calendar)
         sessions = [entry for entry in entries if entry.outcome and entry.event.start_day in span]
     whole = Totals(span, found.recorded, found.ring_only, sessions)
-    provenance.notes += activities.withheld_notes(found.recorded, "so time, distance and load are too low")
+    provenance.notes += activities.withheld_notes(
+        found.recorded, "so time, distance and load are too low and the mix is partial"
+    )
     if unscored := sum(activity.load is None for activity in whole.readable):
         provenance.notes.append(f"Load leaves out {unscored} of the activities, which have none.")
     if found.ring_only:
@@ -121,7 +123,9 @@ def _figures(totals: Totals, has_training: bool) -> Result:
         "missed": totals.outcomes("missed") if planned else None,
         "unknown": totals.outcomes("unknown") or None,
         "to_come": totals.outcomes("planned") or None,
-        "done_pct": rounded(100 * totals.outcomes("done") / len(totals.due)) if totals.due else None,
+        "done_pct": rounded(100 * totals.outcomes("done") / len(totals.due))
+        if totals.due and not totals.outcomes("unknown")
+        else None,
         "planned_load": rounded(training.total([entry.event.load for entry in totals.sessions_planned])),
         **ring,
     }

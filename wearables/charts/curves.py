@@ -32,7 +32,7 @@ def curve_chart(name: str, efforts: Efforts) -> bytes:
         ticks: dict[float, str] = {}
         for length, label in efforts.marks.items():
             in_view = min(lengths) * 0.99 <= length <= max(lengths) * 1.01
-            if in_view and length / max(ticks, default=math.ulp(1)) >= LEAST_TICK_RATIO:
+            if in_view and length / max(ticks, default=math.ulp(1)) >= (1.5 if is_pace else LEAST_TICK_RATIO):
                 ticks[length] = label.replace(" marathon", "")
         axis.set_xticks(list(ticks), list(ticks.values()))
         axis.minorticks_off()

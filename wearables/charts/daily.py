@@ -56,7 +56,7 @@ def _bars(axis: Axes, series: Series, colour: str, label: str = "") -> None:
 
 
 def _shade_future(axis: Axes, ahead: Mapping[date, float]) -> None:
-    axis.axvline(day_number(min(ahead).toordinal()) - 0.5, color=INK, linewidth=0.7)
+    axis.axvline(day_number(min(ahead).toordinal()) - 0.5, color=INK, linewidth=0.7, label="Today")
     axis.plot([], [], color=GREY, linestyle=PROJECTED, label="Projected")
 
 
@@ -92,7 +92,7 @@ def load_chart(name: str, loaded: Daily) -> bytes:
         top, middle, bottom = page.axes
         _line(top, loaded.series["atl"], ORANGE, "Fatigue (ATL)", 1.4)
         _line(top, loaded.series["ctl"], BLUE, "Fitness (CTL)", 2.6)
-        top.set_ylabel("Load a day")
+        top.set_ylabel("Fitness and fatigue\n(load a day)")
         middle.axhline(0, color=GREY, linewidth=0.9)
         _line(middle, loaded.series["form"], GREEN, "Form")
         middle.set_ylabel("Form\n(CTL − ATL)")

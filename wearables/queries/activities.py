@@ -54,6 +54,8 @@ def in_span(who: Authorised, span: Span, *, with_ring: bool = True) -> Activitie
         rows = Activity.objects.filter(connection=connection, day__range=(around.start, around.end))
         found[connection.provider] = list(rows.order_by("start_local", "remote_id"))
         provenance.add(gaps.explain(who, connection, span, {COLLECTIONS[connection.provider]: None}))
+    for activity in (each for rows_found in found.values() for each in rows_found):
+        activity.name = who.screened(activity.name)
     recorded = found[Connection.Provider.INTERVALS]
     ring_only = _not_overlapped(found[Connection.Provider.OURA], recorded)
     return Activities([a for a in recorded if a.day in span], [a for a in ring_only if a.day in span], provenance)
@@ -113,6 +115,7 @@ def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
     for connection in who.connections if activity_id.isprintable() else []:
         rows = Activity.objects.filter(connection=connection, remote_id=activity_id).select_related("document")
         if activity := rows.first():
+            activity.name = who.screened(activity.name)
             return activity, connection
     raise UserError(f"{who.athlete} has no synced activity {quoted(activity_id)}: take an id from list_activities.")
 

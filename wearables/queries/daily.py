@@ -18,9 +18,18 @@ LAST_DAY = date(2200, 1, 1)
 
 
 def load(
-    who: Authorised, keys: Sequence[str], span: Span, *, with_custom: bool = False, name_gaps: bool = True
+    who: Authorised,
+    keys: Sequence[str],
+    span: Span,
+    *,
+    with_custom: bool = False,
+    name_gaps: bool = True,
+    needed_on: date | None = None,
 ) -> Daily:
-    """With `name_gaps` off, the notes still name faults and unsynced days, but not days that are merely empty."""
+    """With `name_gaps` off, the notes still name faults and unsynced days, but not days that are merely empty.
+
+    `needed_on` favours a device that has a value on that day.
+    """
     needs = _needs(who.connections, keys)
     if not needs:
         raise UserError(no_source(who, keys))
@@ -41,6 +50,7 @@ def load(
             if (home := provider_of(connection).collection_of(key))
         ]
         if offers:
+            offers = [offer for offer in offers if needed_on in offer[2].values] or offers
             connection, home, series[key] = _choose(who, offers)
             homes[connection][key] = home
     for connection, own in homes.items():
@@ -53,11 +63,11 @@ def load(
     return Daily(span, series, provenance)
 
 
-def load_if_any(who: Authorised, keys: Sequence[str], span: Span) -> Daily:
+def load_if_any(who: Authorised, keys: Sequence[str], span: Span, needed_on: date | None = None) -> Daily:
     """For context beside another answer, which should not fail for want of it."""
     if not _needs(who.connections, keys):
         return Daily(span, {}, gaps.Provenance())
-    return load(who, keys, span, name_gaps=False)
+    return load(who, keys, span, name_gaps=False, needed_on=needed_on)
 
 
 def visible_days(who: Authorised, connection: Connection, span: Span) -> Days:

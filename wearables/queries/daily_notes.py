@@ -5,6 +5,7 @@ from datetime import date
 
 from wearables.access import Authorised
 from wearables.days import Span, describe, runs
+from wearables.metrics import FITNESS
 from wearables.models import Connection
 from wearables.providers.base import Collection
 from wearables.queries import gaps, wellness
@@ -31,6 +32,9 @@ def explain(
     own = [series[key] for key in homes]
     present = _presence(homes, series, days, who.athlete.today())
     provenance = gaps.explain(who, connection, span, present if name_gaps else dict.fromkeys(present))
+    if set(homes) & set(FITNESS) and (today := who.athlete.today()) in span:
+        # Today's values are worked out from the activities, so they are only as fresh as those.
+        provenance.add(gaps.explain(who, connection, Span(today, today), {"activities": None}))
     if name_gaps:
         provenance.notes += _blank_notes(homes, own, present, days)
     if name_gaps and "sleep" in present:

@@ -53,6 +53,8 @@ class Efforts:
     earlier_span: Span
     curve: Curve
     earlier_curve: Curve
+    counts: tuple[int, ...]
+    """Of activities in each of the two ranges."""
     pace_unit: PaceUnit
     provenance: gaps.Provenance
 
@@ -68,12 +70,16 @@ def best_at(curve: Curve, length: float) -> Best | None:
     return next((best for at, best in curve.items() if abs(at - length) <= length * 0.0005), None)
 
 
-def best_efforts(who: Authorised, kind: str, sport_asked: str | None, span: Span) -> Efforts:
+def best_efforts(who: Authorised, kind: str | None, sport_asked: str | None, span: Span) -> Efforts:
     connection = training_source(who)
     earlier = Span.ending(span.start - DAY, span.days)
     found = activities.in_span(who, Span(earlier.start, span.end), with_ring=False)
     sports = Sports.of(connection)
     sport = _sport(kind, sport_asked, sports, found.recorded)
+    kind = kind or ("pace" if sports.pace_unit(sport) else "power")
+    group = sports.group(sport)
+    alike = [each.day for each in found.recorded if each.sport in (group.types if group else [sport])]
+    counts = tuple(sum(day in each for day in alike) for each in (span, earlier))
     first_day = provider_of(connection).history_start
     ids = {each: f"r.{max(each.start, first_day)}.{max(each.end, first_day)}" for each in (span, earlier)}
     query = {"type": sport, "curves": ",".join(dict.fromkeys(ids.values()))}
@@ -90,15 +96,15 @@ def best_efforts(who: Authorised, kind: str, sport_asked: str | None, span: Span
         curves = {each: {at: b for at, b in c.items() if not b.day or b.day in each} for each, c in curves.items()}
     found.provenance.notes += notes + activities.withheld_notes(found.recorded, "so their efforts may be missing")
     unit = sports.pace_unit(sport) or sports.any_pace_unit()
-    return Efforts(kind, sport, span, earlier, curves[span], curves[earlier], unit, found.provenance)
+    return Efforts(kind, sport, span, earlier, curves[span], curves[earlier], counts, unit, found.provenance)
 
 
-def _sport(kind: str, asked: str | None, sports: Sports, recorded: list[Activity]) -> str:
+def _sport(kind: str | None, asked: str | None, sports: Sports, recorded: list[Activity]) -> str:
     # For a sport without settings of its own, Intervals.icu silently answers with another sport's curve.
     known = [sport for group in sports.groups if not group.other for sport in group.types] or ["Ride", "Run", "Swim"]
     if asked is None:
         commonest = Counter(each.sport for each in recorded if each.sport in known).most_common(1)
-        asked = {"power": "Ride", "pace": "Run"}.get(kind) or (commonest[0][0] if commonest else known[0])
+        asked = {"power": "Ride", "pace": "Run"}.get(kind or "") or (commonest[0][0] if commonest else known[0])
     for sport in known:
         if activities.sport_key(sport) == activities.sport_key(asked) and sport.isalnum():
             return sport

@@ -10,12 +10,13 @@ from wearables.access import Authorised
 from wearables.days import DAY, Span
 from wearables.models import Activity, Connection, Event
 from wearables.queries import gaps
-from wearables.queries.activities import is_kind_of
+from wearables.queries.activities import sport_key
 from wearables.queries.setup import training_source
 from wearables.sync import demand
 
 RACES = ("RACE_A", "RACE_B", "RACE_C")
 UNWELL = ("SICK", "INJURED")
+LEAST_SHARE_DONE = 0.5
 Outcome = Literal["done", "missed", "unknown", "planned"]
 
 
@@ -25,6 +26,11 @@ class Entry:
     outcome: Outcome | None = None
     """None for what is not a session, such as a note."""
     activity: Activity | None = None
+
+    @property
+    def is_inferred(self) -> bool:
+        """We paired it with its activity, and Intervals.icu did not."""
+        return self.activity is not None and not (self.activity.paired_event_id or self.event.paired_activity_id)
 
 
 def visible(who: Authorised, connection: Connection) -> QuerySet[Event]:
@@ -37,7 +43,7 @@ def overlapping(who: Authorised, span: Span) -> tuple[list[Entry], gaps.Provenan
     if span.end >= who.athlete.today() - DAY:
         demand.refresh(who, connection, "activities", "events")
     found = visible(who, connection).filter(start_day__lte=span.end, end_day__gte=span.start)
-    events = list(found.order_by("start_day", "category", "remote_id"))
+    events = [_screened(who, event) for event in found.order_by("start_day", "category", "remote_id")]
     provenance = gaps.explain(who, connection, span, {"events": None, "activities": None})
     around = span.padded(7)
     activities = list(Activity.objects.filter(connection=connection, day__range=(around.start, around.end)))
@@ -81,13 +87,31 @@ def _partners(sessions: list[Event], activities: list[Activity]) -> dict[int, Ac
         if not activity.paired_event_id and activity.pk not in taken:
             spare.setdefault(activity.day, []).append(activity)
     for event in sessions:
-        alike = [each for each in spare.get(event.start_day, []) if is_kind_of(each.sport, event.sport)]
+        alike = [each for each in spare.get(event.start_day, []) if _could_be(each, event)]
         if alike and event.pk not in partners:
             partners[event.pk] = max(alike, key=lambda each: each.moving_s or 0)
             spare[event.start_day].remove(partners[event.pk])
     return partners
 
 
+def _family(sport: str) -> str:
+    key = sport_key(sport)
+    has_motor = sport in ("EBikeRide", "EMountainBikeRide")
+    return next((family for family in ("ride", "run", "swim") if key.endswith(family) and not has_motor), key)
+
+
+def _could_be(activity: Activity, event: Event) -> bool:
+    long_enough = (activity.moving_s or activity.elapsed_s or 0) >= LEAST_SHARE_DONE * (event.moving_s or 0)
+    hard_enough = activity.load is None or activity.load >= LEAST_SHARE_DONE * (event.load or 0)
+    return bool(event.sport) and _family(activity.sport) == _family(event.sport) and long_enough and hard_enough
+
+
 def plan_for(who: Authorised, connection: Connection, activity: Activity) -> Event | None:
     paired = Q(paired_activity_id=activity.remote_id) | Q(remote_id=activity.paired_event_id)
-    return visible(who, connection).filter(paired).select_related("document").first()
+    event = visible(who, connection).filter(paired).select_related("document").first()
+    return _screened(who, event) if event else None
+
+
+def _screened(who: Authorised, event: Event) -> Event:
+    event.name, event.description = who.screened(event.name), who.screened(event.description)
+    return event

@@ -11,6 +11,7 @@ from wearables.errors import UserError
 from wearables.models import Connection
 from wearables.providers.errors import UpstreamError
 from wearables.providers.intervals import details
+from wearables.providers.intervals.client import NotAvailable
 from wearables.providers.intervals.normalize import redact
 from wearables.providers.intervals.routes import ROUTES, Route
 from wearables.queries import activities
@@ -19,6 +20,7 @@ from wearables.queries.setup import training_source
 from wearables.queries.wellness import ring_fields_withheld
 from wearables.text import quoted
 
+PLAN_DEPENDENT = ("ctl", "atl", "ctlLoad", "atlLoad", "rampRate")
 UNITS_NOTE = "Upstream's own units: seconds, metres, m/s; run cadence per leg; 1 is the best rating."
 WELLNESS_NOTE = "Today's ctl and atl include planned workouts, and later days are projections."
 
@@ -43,7 +45,8 @@ def get(who: Authorised, path_asked: str, parameters: dict[str, str]) -> Reply:
     try:
         reply = details.ask(connection, path, query)
     except UpstreamError as error:
-        raise UserError(f"{error} That path takes: {route.parameters or 'no parameters'}.") from None
+        hint = f"That path takes: {route.parameters or 'no parameters'}." if isinstance(error, NotAvailable) else ""
+        raise UserError(f"{error} {hint or 'Try again later.'}") from None
 
     data = _Filter(who, connection).apply(reply)
     if data is None and reply is not None:
@@ -99,9 +102,12 @@ class _Filter:
             return value
         if not redact.belongs_to(value, self._athlete_id) or (value.get("hide_from_athlete") and not self._who.manages):
             return None
+        if "ctl" in value and str(value.get("id")) >= str(self._who.athlete.today()) and not self._who.manages:
+            # These count workouts that may be hidden. get_wellness has them without.
+            value = {name: item for name, item in value.items() if name not in PLAN_DEPENDENT}
         return {name: self.apply(item) for name, item in value.items() if self._allows(name, item)}
 
     def _allows(self, name: str, value: Any) -> bool:
-        is_cycle = is_cycle_field(name) or (name == "comments" and mentions_cycle(str(value)))
+        is_cycle = is_cycle_field(name) or (name in ("comments", "name", "description") and mentions_cycle(str(value)))
         needs = "cycle" if is_cycle else "location" if redact.is_coordinate(name) else None
         return name not in self._from_ring and needs in (None, *self._who.categories)

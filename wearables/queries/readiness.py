@@ -45,5 +45,5 @@ def signals_on(day: date, history: Daily) -> list[Signal]:
 
 def night_before(who: Authorised, day: date) -> Night:
     """The night that ended on the morning of `day`."""
-    history = daily.load_if_any(who, KEYS, Span.ending(day, WINDOW_DAYS + 1))
+    history = daily.load_if_any(who, KEYS, Span.ending(day, WINDOW_DAYS + 1), needed_on=day)
     return Night(signals_on(day, history), max(history.days_with_data, default=None), history.provenance)

@@ -42,7 +42,7 @@ class Totals:
     @property
     def monotony(self) -> float | None:
         """Only for a whole week in which no load is unknown."""
-        if self.span.days != 7 or self.withheld:
+        if self.span.days != 7 or any(activity.load is None for activity in self.recorded):
             return None
         return fitness.monotony([sum(a.load or 0 for a in self.readable if a.day == day) for day in self.span])
 

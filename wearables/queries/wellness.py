@@ -4,19 +4,14 @@ from datetime import date
 from functools import cache
 
 from wearables.access import Authorised
-from wearables.analysis import fitness
 from wearables.cycle import mentions_cycle
-from wearables.days import DAY, Span, describe, runs
-from wearables.metrics import FITNESS, Value, metric_for
-from wearables.models import Activity, Connection, Event
-from wearables.providers.intervals import shapes
+from wearables.days import Span, describe, runs
+from wearables.metrics import FITNESS, metric_for
+from wearables.models import Activity, Connection
 from wearables.providers.intervals.normalize import wellness
 from wearables.providers.intervals.normalize.profile import RING_CAPABLE_FIELDS
+from wearables.queries import form
 from wearables.queries.series import Days, Series
-from wearables.queries.setup import profile_of
-
-# Unless the athlete says otherwise, Intervals.icu counts these towards fatigue but not fitness.
-FATIGUE_ONLY_SPORTS = ("WeightTraining", "Workout")
 
 
 def ring_fields_withheld(who: Authorised, connection: Connection) -> list[str]:
@@ -43,9 +38,11 @@ def as_visible(who: Authorised, connection: Connection, days: Days, span: Span) 
         visible[day] = {key: value for key, value in row.items() if allowed(key) and (day <= today or key in FITNESS)}
         if "cycle" not in who.categories and mentions_cycle(str(row.get("comment", ""))):
             visible[day].pop("comment", None)
+    if max(visible, default=today) > today and not who.manages:
+        form.remove_hidden_workouts(connection, visible, today)
     if open_day in span:
         measured = {key: value for key, value in visible.get(open_day, {}).items() if key not in FITNESS}
-        visible[open_day] = measured | _from_completed_load(who, connection, open_day)
+        visible[open_day] = measured | form.from_completed_load(who, connection, open_day)
     return {day: visible[day] for day in sorted(visible) if visible[day]}
 
 
@@ -54,37 +51,6 @@ def _open_day(who: Authorised, connection: Connection) -> date:
     (coverage,) = who.coverages(connection, ["wellness"])
     today = who.athlete.today()
     return min(today, coverage.synced_at.astimezone(who.athlete.zone).date()) if coverage.synced_at else today
-
-
-def _from_completed_load(who: Authorised, connection: Connection, day: date) -> dict[str, Value]:
-    """Upstream's own row for the day also counts workouts that are only planned."""
-    earlier = dict(connection.days.filter(day__in=[day - DAY, day - 7 * DAY]).values_list("day", "values"))
-    before = earlier.get(day - DAY, {})
-    (activities,) = who.coverages(connection, ["activities"])
-    if "ctl" not in before or "atl" not in before or not any(day in span for span in activities.fetched):
-        return {}
-    ctl_load = atl_load = 0.0
-    done = Activity.objects.filter(connection=connection, day=day, load__gt=0).values_list("sport", "load")
-    factors = {each.type: each for each in profile_of(connection).icu_type_settings} if done else {}
-    for sport, load in done:
-        own = factors.get(sport, shapes.TypeSetting())
-        ctl_load += (load or 0) * (float(sport not in FATIGUE_ONLY_SPORTS) if own.ctlFactor is None else own.ctlFactor)
-        atl_load += (load or 0) * (1 if own.atlFactor is None else own.atlFactor)
-    ctl_days, atl_days = _time_constants(connection, day)
-    ctl, atl = fitness.step(before["ctl"], ctl_load, ctl_days), fitness.step(before["atl"], atl_load, atl_days)
-    values: dict[str, Value] = {"ctl": ctl, "atl": atl, "form": ctl - atl, "load": atl_load}
-    if (week_ago := earlier.get(day - 7 * DAY, {}).get("ctl")) is not None:
-        values["ramp_rate"] = ctl - week_ago
-    return values
-
-
-def _time_constants(connection: Connection, day: date) -> tuple[float, float]:
-    changes = Event.objects.filter(connection=connection, category="FITNESS_DAYS", start_day__lte=day)
-    latest = changes.select_related("document").order_by("-start_day").first()
-    if latest is None:
-        return fitness.CTL_DAYS, fitness.ATL_DAYS
-    event = shapes.Event.model_validate(latest.document.payload)
-    return max(event.ctl_days or fitness.CTL_DAYS, 1), max(event.atl_days or fitness.ATL_DAYS, 1)
 
 
 def notes(who: Authorised, connection: Connection, span: Span, own: list[Series]) -> list[str]:
@@ -96,7 +62,10 @@ def notes(who: Authorised, connection: Connection, span: Span, own: list[Series]
         if Activity.objects.filter(connection=connection, day=open_day, is_stub=True).exists():
             found.append(f"An activity on {open_day} is withheld, so its load is unknown and form is too high.")
     if projected := [day for series in own for day in series.projected]:
-        found.append(f"From {min(projected)} on, values are projections from the calendar, and not in the stats.")
+        found.append(
+            f"From {min(projected)} on, values are projections, and not in the stats. "
+            "They assume that every planned workout is done, today's included."
+        )
     if filled & {"readiness_score", "sleep_score"}:
         found.append("Scores from Intervals.icu are on the scale of the device that sent them.")
     marked = connection.documents.filter(collection="wellness", withheld=True, day__range=(span.start, span.end))

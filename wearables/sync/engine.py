@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 SECOND_OPINION_AFTER = timedelta(minutes=5)
 MOST_UNREADABLE_KEPT = 50
+EDITS_FELT_FOR_DAYS = 366
 
 
 def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
@@ -59,6 +60,12 @@ def run(connection: Connection, job: Job, *, leased: bool) -> None:
             if edited := intersect(runs(changes.days), known):
                 _reread_from(connection, collection.affects, edited[0].start)
 
+        if (
+            job.recent
+            and job.span.start in changes.days
+            and intersect([Span(job.span.start, job.span.start)], coverage.fetched)
+        ):
+            _look_further_back(connection, coverage, job.span.start)
         if job.recent and coverage.synced_at:
             last_synced = coverage.synced_at.astimezone(connection.athlete.zone).date()
             coverage.stale += intersect(days_to_reread(connection, collection, last_synced), coverage.fetched)
@@ -82,6 +89,17 @@ def _reread_from(connection: Connection, collection: str, day: date) -> None:
         coverage.stale += intersect([Span(day, connection.athlete.today())], coverage.fetched)
         coverage.attempted_at = None
         coverage.save()
+
+
+def _look_further_back(connection: Connection, coverage: Coverage, day: date) -> None:
+    """A derived value that changes at the start of the recent days points to an edit before them."""
+    causes = [c.name for c in provider_of(connection).collections.values() if c.affects == coverage.collection]
+    before = Span.ending(day - DAY, EDITS_FELT_FOR_DAYS)
+    for cause in connection.coverages.filter(collection__in=causes):
+        cause.stale += intersect([before], cause.fetched)
+        cause.save()
+    if causes:
+        coverage.stale += intersect([before], coverage.fetched)
 
 
 def _note_unreadable(connection: Connection, coverage: Coverage, span: Span, batch: Batch, now: datetime) -> None:

@@ -69,3 +69,47 @@ def test_hidden_workouts_are_only_for_those_who_manage_the_athlete(training, ass
 
     assert telling(athlete) == []
     assert len(telling(coach)) == 9
+
+
+def test_projections_leave_out_workouts_that_are_hidden_from_the_caller(training, assistant):
+    alex = training()
+    alex.athlete.user = User.objects.create_user("alex")
+    alex.athlete.save()
+    alex.add_activity(1)
+    alex.add_event(-4)
+    ask = assistant(alex.sync(), user=alex.athlete.user)
+    question = {"metrics": "ctl,atl,form,ramp_rate,load", "start_date": "+1d", "end_date": "+12d"}
+    before = ask.call("get_metrics", **question)["rows"]
+
+    alex.add_event(-2, icu_training_load=333, hide_from_athlete=True)
+    alex.sync()
+
+    assert ask.call("get_metrics", **question)["rows"] == before
+    assert "333" not in ask.text("intervals_get_raw", path=f"/athlete/{{athlete}}/wellness/{alex.day(-2)}")
+    assert column(assistant(alex).call("get_metrics", **question), "load")[str(alex.day(-2))] == 333
+
+
+def test_a_token_ride_does_not_complete_a_long_one(training, assistant):
+    alex = training()
+    for days_ago, sport, minutes in ((3, "Ride", 10), (2, "EBikeRide", 180), (1, "Ride", 170)):
+        alex.add_event(days_ago, type="VirtualRide", moving_time=180 * 60)
+        alex.add_activity(days_ago, sport, minutes=minutes, load=minutes)
+
+    found = rows(assistant(alex.sync()).call("get_events", days_back=7))
+
+    assert [(row["status"], row["paired_by_day_and_sport"]) for row in found] == [("missed", None)] * 2 + [
+        ("done", True)
+    ]
+
+
+def test_words_about_the_cycle_need_the_category_but_training_periods_do_not(training, assistant):
+    alex = training()
+    alex.add_event(0, "NOTE", "Period day 1", description="menstrual cramps")
+    alex.add_event(0, "NOTE", "Base period begins")
+    ride = alex.add_activity(1, name="PMS spin", description="cramps, period due")
+    ask = assistant(alex.sync())
+
+    replies = ask.text("get_events") + ask.text("intervals_get_raw", path="/athlete/{athlete}/events")
+    replies += ask.text("list_activities") + ask.text("get_activity", activity_id=ride["id"])
+
+    assert [word for word in ("Period day", "cramps", "PMS", "Base period") if word in replies] == ["Base period"]

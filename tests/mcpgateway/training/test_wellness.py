@@ -6,6 +6,7 @@ import pytest
 from tests.support.mcp import column, notes, rows
 from wearables.analysis import fitness
 from wearables.athletes import edit_athlete
+from wearables.simulator.wire import Reply
 from wearables.sync import cache
 
 K42, K7 = math.exp(-1 / 42), math.exp(-1 / 7)
@@ -92,12 +93,12 @@ def test_editing_an_old_activity_refreshes_the_fitness_after_it(training, assist
     ride = alex.add_activity(200, load=100)
     ask = assistant(alex.sync())
     ride["icu_training_load"] = 3000
-    alex.connection.coverages.filter(collection="activities").update(stale_days=[[str(alex.day(200))] * 2])
 
     alex.sync()
 
     result = ask.call("get_metrics", metrics="ctl", start_date="-150d", end_date="-150d")
     assert result["rows"][0][1] == round(3000 * (1 - K42) * K42**50, 1)
+    assert column(ask.call("list_activities", days_back=300), "load") == {ride["id"]: 3000}
 
 
 def test_ratings_have_words_placeholders_are_dropped_and_custom_fields_kept(training, assistant):
@@ -199,3 +200,25 @@ def test_readiness_and_the_chart_share_a_baseline_that_outliers_do_not_move(ring
     assert (pulse["usual"], pulse["usual_range"], pulse["status"]) == (50, [44, 56], "high")
     assert ask.call("get_metric_chart", metrics="lowest_hr")["metrics"]["lowest_hr"]["usual_range"] == [44, 56]
     assert ask.call("get_training_readiness", date="-20d")["last_night"]["lowest_hr"]["status"] == "no baseline yet"
+
+
+def test_todays_form_says_when_the_activities_behind_it_are_failing(training, assistant, simulator):
+    alex = training()
+    alex.add_activity(1)
+    alex.sync()
+    simulator.fail("/activities", Reply(400, {}))
+
+    assert "No new activity data" in notes(assistant(alex.sync()).call("get_metrics", metrics="form"))
+
+
+def test_readiness_uses_the_device_that_has_last_night(ring, training, assistant):
+    finger = ring()
+    alex = training(finger)
+    for days_ago in range(40):
+        alex.set_wellness(days_ago, hrv=90)
+        finger.add_night(days_ago + 20, average_hrv=50)
+    finger.sync()
+
+    hrv = assistant(alex.sync()).call("get_training_readiness")["last_night"]["avg_hrv"]
+
+    assert (hrv["value"], hrv["usual"], hrv["source"]) == (90, 90, "intervals")

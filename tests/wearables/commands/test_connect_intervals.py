@@ -1,6 +1,7 @@
 from tests.support.people import COACH_KEY, training_account
 from wearables.athletes import add_athlete
 from wearables.models import Athlete, Connection
+from wearables.simulator.wire import Reply
 
 
 def connected():
@@ -42,3 +43,16 @@ def test_a_coachs_key_is_never_guessed_at_and_can_add_several(cli, simulator):
         "connect", "intervals", "sam", "--athlete-id", "i1", input=COACH_KEY
     )
     assert {request.method for request in simulator.requests} == {"GET"}
+
+
+def test_a_coach_is_not_taken_for_an_athlete_and_own_keys_are_not_replaced(cli, simulator, training):
+    alex = training()
+    own_key = alex.connection.credentials
+    assert "their own key" in cli("connect", "intervals", "--all", input=COACH_KEY)
+    assert alex.connection.credentials == own_key
+
+    add_athlete("zoe")
+    simulator.intervals.accounts["coach"].profile["icu_coach"] = True
+    simulator.fail("/athletes", Reply(403, {"error": "Access denied"}))
+
+    assert "--athlete-id" in cli.fails("connect", "intervals", "zoe", input=COACH_KEY)

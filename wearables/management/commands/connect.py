@@ -88,12 +88,17 @@ class Command(BaseCommand):
     def ask_who(self, athlete: Athlete, members: list[intervals.Member]) -> str:
         self.list_members(members)
         if not sys.stdin.isatty():
-            raise UserError(f"This key reaches several athletes: say which is {athlete} with --athlete-id ID.")
+            raise UserError(
+                f"This is a coach's key, or reaches several athletes: say which is {athlete} with --athlete-id ID."
+            )
         return intervals.read_athlete_id(input(f"Which ID is {athlete}? "))
 
     def add_members(self, key: str, ids: list[str]) -> None:
         problems = []
         for athlete_id in ids:
+            if intervals.uses_own_key(athlete_id, key):
+                self.say(f"Left {athlete_id} as it is: that athlete is connected with their own key.")
+                continue
             try:
                 self.say(f"Connected {intervals.add_member(key, athlete_id)} ({athlete_id}).")
             except UserError as error:

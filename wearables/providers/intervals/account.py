@@ -1,6 +1,7 @@
 """Ties athletes to Intervals.icu accounts. A key is always tested before it is saved."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,7 @@ class Member:
     id: str
     name: str
     owns_key: bool = False
+    is_coach: bool = False
 
 
 def read_key(pasted: str) -> str:
@@ -54,7 +56,12 @@ def _ask(key: str, path: str) -> Any:
 
 
 def _member(athlete: Any, *, owns_key: bool = False) -> Member:
-    return Member(read_athlete_id(str(athlete.get("id"))), clean(str(athlete.get("name", "")), NAME_LIMIT), owns_key)
+    return Member(
+        read_athlete_id(str(athlete.get("id"))),
+        clean(str(athlete.get("name", "")), NAME_LIMIT),
+        owns_key,
+        bool(athlete.get("icu_coach")),
+    )
 
 
 def reachable(key: str) -> list[Member]:
@@ -76,7 +83,7 @@ def evident_member(athlete: Athlete, members: list[Member]) -> str | None:
         return known.account_id
     owner = members[0]
     is_owner = name_key(owner.name) in (athlete.name_key, name_key(athlete.display_name) or None)
-    return owner.id if len(members) == 1 or is_owner else None
+    return owner.id if is_owner or (len(members) == 1 and not owner.is_coach) else None
 
 
 def _tested_profile(key: str, athlete_id: str) -> dict[str, Any]:
@@ -102,6 +109,18 @@ def _save(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
 
 def connect(athlete: Athlete, key: str, athlete_id: str) -> Member:
     return _save(athlete, key, _tested_profile(key, athlete_id))
+
+
+def uses_own_key(athlete_id: str, offered_key: str) -> bool:
+    """An athlete's own key sees more than their coach's and has a quota to itself, so it is not replaced in bulk."""
+    others = Connection.objects.filter(provider=INTERVALS, account_id=athlete_id).exclude(
+        quota_id=quota.quota_id(offered_key)
+    )
+    for connection in others:
+        with suppress(UpstreamError):
+            owner = client.get(client.key_of(connection), "/athlete/0", {}, quota.Urgency.QUESTION)
+            return isinstance(owner, dict) and str(owner.get("id")) == athlete_id
+    return False
 
 
 def add_member(key: str, athlete_id: str) -> Athlete:
