@@ -13,17 +13,18 @@ from wearables import __version__
 OVERVIEW = """\
 Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
 
-  serve        Run the server and the sync worker
-  demo         Run the server on separate, synthetic data
-  stdio        Speak MCP on standard input and output
-  install      Print set-up lines for MCP clients
-  athlete      Add, list, show, edit or remove athletes
-  connect      Connect an athlete's data source
-  disconnect   Disconnect a source, or erase it
-  key          Create, list, rotate or revoke access keys
-  sync         Fetch now, history included
-  cache        Show what is stored, or forget what can be fetched again
-  rebuild      Derive all figures again from the stored records
+  serve            Run the server and the sync worker
+  demo             Run the server on separate, synthetic data
+  stdio            Speak MCP on standard input and output
+  install          Print set-up lines for MCP clients
+  athlete          Add, list, show, edit or remove athletes
+  connect          Connect an athlete's data source
+  disconnect       Disconnect a source, or erase it
+  key              Create, list, rotate or revoke access keys
+  createsuperuser  Add an operator, who can sign in
+  sync             Fetch now, history included
+  cache            Show what is stored, or forget what can be fetched again
+  rebuild          Derive all figures again from the stored records
 
 Django's own commands work too: `wearables-mcp help --commands` lists them.
 """

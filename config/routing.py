@@ -8,6 +8,7 @@ from django.conf import settings
 from django.urls import re_path
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from config.proxies import client_of
 from mcpgateway import http
 
 
@@ -26,7 +27,12 @@ def build_application(pages: Any) -> ASGIApp:
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             # Any client can set daphne's root path by header, and only PUBLIC_URL knows about TLS.
-            scope = {**scope, "root_path": "", "scheme": urlsplit(settings.PUBLIC_URL).scheme}
+            scope = {
+                **scope,
+                "root_path": "",
+                "scheme": urlsplit(settings.PUBLIC_URL).scheme,
+                "client": client_of(scope),
+            }
         await router(scope, receive, send)
 
     return application

@@ -1,7 +1,10 @@
+import re
 import zoneinfo
+from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 import tzlocal
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from config import database, environment, keyfile
@@ -69,6 +72,57 @@ OAUTH_ALLOWED_REDIRECT_ORIGINS = environment.list_setting(
     "cursor://anysphere.cursor-mcp https://vscode.dev https://insiders.vscode.dev",
 )
 
+if not all(re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*]+/?", origin) for origin in OAUTH_ALLOWED_REDIRECT_ORIGINS):
+    raise ImproperlyConfigured(
+        "Set OAUTH_ALLOWED_REDIRECT_ORIGINS to origins such as https://claude.ai, with no paths."
+    )
+OAUTH_CLIENT_DOCUMENTS = setting("OAUTH_CLIENT_DOCUMENTS", "fetch").lower()
+if OAUTH_CLIENT_DOCUMENTS not in ("fetch", "known", "off"):
+    raise ImproperlyConfigured("Set OAUTH_CLIENT_DOCUMENTS to fetch, known or off.")
+try:
+    TRUSTED_PROXIES = [
+        ip_network(each, strict=False) for each in environment.list_setting("TRUSTED_PROXIES", "127.0.0.1 ::1")
+    ]
+except ValueError:
+    raise ImproperlyConfigured("Set TRUSTED_PROXIES to addresses or networks, such as 172.16.0.0/12.") from None
+
+OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
+OAUTH2_PROVIDER = {
+    "OAUTH2_VALIDATOR_CLASS": "oauthserver.validator.Validator",
+    "OAUTH2_BACKEND_CLASS": "oauthserver.validator.Backend",
+    "SCOPES": {"read": "Read health data", "offline_access": "Stay connected"},
+    "ACCESS_TOKEN_GENERATOR": "oauthserver.tokens.new_access_token",
+    "REFRESH_TOKEN_GENERATOR": "oauthserver.tokens.new_refresh_token",
+    # Every request checks the grant, so a long life costs no control and spares clients refreshes.
+    "ACCESS_TOKEN_EXPIRE_SECONDS": 8 * 3600,
+    "AUTHORIZATION_CODE_EXPIRE_SECONDS": 300,
+    "REFRESH_TOKEN_REUSE_PROTECTION": True,
+    "CLIENT_SECRET_HASHER": "client_sha256",
+    "ALLOW_LOCALHOST_LOOPBACK": True,
+    "ALLOWED_REDIRECT_URI_SCHEMES": sorted(
+        {"http", "https", *(urlsplit(o).scheme for o in OAUTH_ALLOWED_REDIRECT_ORIGINS)}
+    ),
+    "CIMD_ENABLED": True,
+    "CIMD_METADATA_FETCHER": "oauthserver.clients.DocumentFetcher",
+    "CIMD_REGISTRATION_PERMISSION_CLASSES": ["oauthserver.clients.DocumentPermission"],
+    # Claude waits ten seconds in all.
+    "CIMD_FETCH_TIMEOUT_SECONDS": 3,
+    **{
+        f"COMPLIANT_BCP_RFC9700_{rule}": True
+        for rule in (
+            "IMPLICIT_GRANT",
+            "PASSWORD_GRANT",
+            "PKCE_METHOD",
+            "ACCESS_TOKEN_TRANSPORT",
+            "AUTHZ_RESPONSE_ISS",
+            "TOKEN_STORAGE",
+        )
+    },
+}
+PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "oauthserver.hashers.ClientSecretHasher"]
+# ChatGPT signs in through a popup, which this header would cut off from its opener.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+
 INSTALLED_APPS = [
     "config",
     "mcpgateway",
@@ -79,6 +133,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "oauth2_provider",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import threading
 import time
@@ -13,8 +14,10 @@ import uvicorn
 from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 
+from tests.support.browser import Browser
 from tests.support.commands import Cli, database_url
 from tests.support.mcp import Assistant
+from tests.support.oauth import PASSWORD
 from tests.support.people import Ring, Training
 from wearables.simulator.server import Simulator, environment_for, settings_for
 
@@ -139,3 +142,26 @@ def clock():
     """`clock.move_to(...)` and `clock.shift(...)`. It keeps ticking, and starts at a midday."""
     with time_machine.travel(datetime.now(UTC).replace(hour=12, minute=0), tick=True) as traveller:
         yield traveller
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("There is no chromium on PATH")
+    return path
+
+
+@pytest.fixture
+def browser(chromium, monkeypatch):
+    """Per test, because playwright's event loop would be in the way of every other async client."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    with Browser(chromium) as running:
+        yield running
+
+
+@pytest.fixture
+def coach(transactional_db):
+    from wearables.models import User
+
+    return User.objects.create_user("coach", password=PASSWORD)

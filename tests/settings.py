@@ -26,4 +26,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, because other threads and processes share it.
     DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", "oauthserver.hashers.ClientSecretHasher"]

@@ -77,7 +77,7 @@ def get_activity(call: Call) -> Result:
     if connection.provider == Connection.Provider.INTERVALS and not activity.is_stub:
         record = shapes.Activity.model_validate(activity.document.payload)
         body |= _detail(activity, record, sports, connection) | {"plan": _plan(who, connection, activity, record)}
-        body["description"] = who.screened(body["description"])
+        body["description"] = who.screened(clean(record.description or "", 1000))
     nights = daily.load_if_any(who, NIGHT, Span(activity.day, activity.day + DAY))
     for name, day in (("night_before", activity.day), ("night_after", activity.day + DAY)):
         values = {key: shown(series.metric, series.values.get(day)) for key, series in nights.series.items()}
@@ -92,7 +92,6 @@ def _detail(activity: Activity, record: shapes.Activity, sports: setup.Sports, c
     gear = [item.name for item in setup.stored(connection, "gear", shapes.Gear) if item.id == gear_id]
     cadence_key = "cadence_steps_per_min" if cadence_factor == 2 else "cadence_rpm"
     return {
-        "description": clean(record.description or "", 1000),
         "elapsed_min": scaled(record.elapsed_time, 60, 0),
         "indoor": record.trainer or None,
         "race": record.race or None,

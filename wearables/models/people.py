@@ -38,6 +38,11 @@ class Athlete(models.Model):
         super().save(*args, **kwargs)
 
     @property
+    def label(self) -> str:
+        """Display names are free, so the unique name always goes with one."""
+        return f"{self.display_name} ({self.name})" if self.display_name else self.name
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone or self.learned_timezone or settings.TIME_ZONE)
 

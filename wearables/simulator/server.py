@@ -24,6 +24,7 @@ def settings_for(url: str) -> dict[str, Any]:
         "OURA_REVOKE_URL": url + auth.REVOKE_PATH,
         "OURA_CLIENT_ID": auth.CLIENT_ID,
         "OURA_CLIENT_SECRET": auth.CLIENT_SECRET,
+        "OAUTH_CLIENT_DOCUMENTS": "known",
         "INTERVALS_API_URL": url + PREFIX,
         "INTERVALS_REQUESTS_PER_SECOND": 1000,
     }

@@ -22,8 +22,8 @@ class Command(BaseCommand):
         create.add_argument("names", nargs="+", metavar="NAME")
         create.add_argument("--allow", nargs="+", action="extend", choices=CATEGORIES, default=[])
         create.add_argument("--label", default="", help="a reminder of where the key is used")
-        actions.add_parser("list", help="show keys, without their secrets")
-        for name, summary in (("rotate", "replace a key's secret"), ("revoke", "end a key")):
+        actions.add_parser("list", help="show keys, without their secrets, and OAuth connections")
+        for name, summary in (("rotate", "replace a key's secret"), ("revoke", "end a key or an OAuth connection")):
             actions.add_parser(name, help=summary).add_argument("key_id", metavar="ID", help="from `key list`")
 
     def handle(self, *, action: str, **options: Any) -> None:
@@ -33,7 +33,10 @@ class Command(BaseCommand):
         elif action == "list":
             self.list_keys()
         elif action == "rotate":
-            self.show(keys.rotate(self.find(options["key_id"])))
+            grant = self.find(options["key_id"])
+            if not hasattr(grant, "key"):
+                raise UserError("That is an OAuth connection, which renews itself: revoke it, and connect again.")
+            self.show(keys.rotate(grant))
             self.say("The old secret no longer works.")
         else:
             self.find(options["key_id"]).delete()
@@ -41,7 +44,7 @@ class Command(BaseCommand):
 
     def find(self, key_id: str) -> Grant:
         is_number = key_id.isdecimal() and len(key_id) < 10
-        grant = Grant.objects.filter(key__pk=int(key_id)).first() if is_number else keys.grant_for(key_id)
+        grant = Grant.objects.filter(pk=int(key_id)).first() if is_number else keys.grant_for(key_id)
         if grant is None:
             raise UserError(f"No key has that ID: `{COMMAND} key list` shows them.")
         return grant
@@ -54,11 +57,11 @@ class Command(BaseCommand):
             self.say("\nIf the server is reached at another address or port, set PUBLIC_URL to it.")
 
     def list_keys(self) -> None:
-        grants = Grant.objects.filter(key__isnull=False).select_related("key").prefetch_related("athletes")
+        grants = Grant.objects.exclude(key=None, token_family=None).select_related("key").prefetch_related("athletes")
         rows = [
             (
                 grant.pk,
-                grant.key,
+                getattr(grant, "key", "OAuth"),
                 grant.label,
                 ", ".join(athlete.name for athlete in grant.athletes.all()),
                 " ".join(grant.categories),

@@ -68,7 +68,7 @@ class Command(BaseCommand):
     def do_show(self, name: str, **options: Any) -> None:
         (who,) = chosen_athletes(name)
         athlete = who.athlete
-        self.say(athlete.name + (f" ({athlete.display_name})" if athlete.display_name else ""))
+        self.say(athlete.label)
         self.say(f"Time zone: {describe_zone(athlete)}")
         if athlete.preferred_source:
             self.say(f"Preferred source: {athlete.preferred_source}")

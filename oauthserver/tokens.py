@@ -1,0 +1,62 @@
+"""From a bearer token to its grant, and the clearing of what has expired."""
+
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q, Subquery
+from django.utils import timezone
+from oauth2_provider import models as toolkit
+
+from oauthserver import clients, identity, keys, steps
+from oauthserver.models import Grant
+from wearables import budgets
+
+ACCESS_PREFIX, REFRESH_PREFIX = "wmt_", "wmr_"
+# Clients refresh in parallel, and some hold a token for minutes after another process has rotated it.
+REUSE_WINDOW = timedelta(minutes=10)
+IDLE_LIMIT = timedelta(days=365)
+# How long a rotated token is remembered, so that its replay is recognised.
+REPLAYS_NOTICED_FOR = timedelta(days=90)
+
+
+def new_access_token(request: Any) -> str:
+    return ACCESS_PREFIX + secrets.token_urlsafe(32)
+
+
+def new_refresh_token(request: Any) -> str:
+    return REFRESH_PREFIX + secrets.token_urlsafe(32)
+
+
+def grant_for(access_token: str) -> Grant | None:
+    token = toolkit.AccessToken.objects.filter(token_checksum=keys.digest(access_token))
+    usable = token.filter(expires__gt=timezone.now(), resource=[identity.resource()])
+    grant = next(
+        iter(keys.live_grants().filter(token_family=Subquery(usable.values("refresh_token__token_family")))), None
+    )
+    if grant is None:
+        found = token.first()
+        if found is None or not found.is_expired():
+            reason = (
+                "made for another PUBLIC_URL"
+                if found and found.resource != [identity.resource()]
+                else "revoked or unknown"
+            )
+        else:
+            reason = "expired"
+        steps.log("call", f"refused: the token is {reason}")
+    return grant
+
+
+def tidy_up() -> None:
+    """At most once an hour, by whichever process gets here first."""
+    if budgets.spend("oauth tidy-up", 1, 3600):
+        return
+    now = timezone.now()
+    Grant.objects.filter(application__isnull=False, token_family=None, created_at__lt=now - timedelta(hours=1)).delete()
+    toolkit.Grant.objects.filter(expires__lt=now).delete()
+    toolkit.AccessToken.objects.filter(expires__lt=now - timedelta(days=1)).delete()
+    living = Grant.objects.exclude(token_family=None).values("token_family")
+    dead = ~Q(token_family__in=living) | Q(revoked__lt=now - REPLAYS_NOTICED_FOR) | Q(created__lt=now - IDLE_LIMIT)
+    toolkit.RefreshToken.objects.filter(dead).delete()
+    clients.forget_unconsented()

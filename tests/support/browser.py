@@ -1,0 +1,65 @@
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync", "--no-proxy-server"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
+PHONE = {"width": 360, "height": 740}
+
+
+class Browser:
+    """Chromium. `complaints` collects console errors, which include policy violations."""
+
+    def __init__(self, path):
+        self._path, self.complaints = path, []
+
+    def __enter__(self):
+        from playwright.sync_api import sync_playwright
+
+        self._playwright = sync_playwright().start()
+        self._browser = self._playwright.chromium.launch(executable_path=self._path, args=QUIET)
+        return self
+
+    def __exit__(self, *exception):
+        self._browser.close()
+        self._playwright.stop()
+
+    def page(self, **options):
+        """With cookies of its own, as for another person."""
+        context = self._browser.new_context(**options)
+        context.set_default_timeout(30_000)
+        context.on("console", lambda message: message.type == "error" and self.complaints.append(message.text))
+        context.on("weberror", lambda error: self.complaints.append(str(error.error)))
+        return context.new_page()
+
+
+def sign_in(page, username, password):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Sign in").click()
+
+
+@contextmanager
+def other_site():
+    """Another origin. Its /callback redirects once more, to a third, as Claude's and Cursor's do."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            hops = self.path.startswith("/callback")
+            self.send_response(302 if hops else 200)
+            if hops:
+                self.send_header("Location", f"http://localhost:{self.server.server_port}/done{self.path[9:]}")
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(b'<!doctype html><link rel="icon" href="data:,"><p>Another site')
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
