@@ -11,7 +11,6 @@ from typing import Any, cast
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from csp.decorators import csp_replace
-from django import forms
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -23,36 +22,13 @@ from oauth2_provider.http import OAuth2ResponseRedirect
 from oauth2_provider.oauth2_backends import get_oauthlib_core
 
 from oauthserver import identity, keys, redirects, steps
+from oauthserver.forms import GrantForm
 from oauthserver.models import ConsentedClient, Grant
-from wearables.access import visible_to
-from wearables.models import Athlete, User
+from wearables.models import User
 
 # Anything else is ignored, such as `approval_prompt`, with which the toolkit would skip consent.
 PARAMETERS = ("client_id", "redirect_uri", "response_type", "state", "code_challenge", "code_challenge_method")
 S256_CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
-CATEGORY_LABELS = {
-    "location": "Location: where workouts took place",
-    "cycle": "Menstrual cycle: phases and period tags",
-}
-
-
-class ConsentForm(forms.Form):
-    athletes = forms.ModelMultipleChoiceField(
-        Athlete.objects.none(),
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={
-            "required": "Tick at least one athlete, or press Deny.",
-            **dict.fromkeys(("invalid_choice", "invalid_pk_value"), "Tick only athletes from this list."),
-        },
-    )
-    categories = forms.MultipleChoiceField(choices=CATEGORY_LABELS, widget=forms.CheckboxSelectMultiple, required=False)
-
-    def __init__(self, user: User, data: QueryDict | None) -> None:
-        self.visible = visible_to(user)
-        super().__init__(data, initial={"athletes": self.visible if len(self.visible) == 1 else []})
-        field = cast("forms.ModelMultipleChoiceField[Athlete]", self.fields["athletes"])
-        field.queryset = self.visible
-        field.label_from_instance = lambda obj: obj.label  # type: ignore[method-assign]
 
 
 @dataclass(frozen=True)
@@ -101,7 +77,7 @@ def authorize(request: HttpRequest) -> HttpResponse:
         steps.log("consent", "denied", client=client.name, user=request.user.pk)
         return back.with_(error="access_denied")
 
-    form = ConsentForm(request.user, request.POST if "allow" in request.POST else None)
+    form = GrantForm(request.user, request.POST if "allow" in request.POST else None)
     if form.is_valid():
         return back.with_(code=_allow(asked, form, client, scopes, credentials))
     steps.log("consent", "shown", client=client.name, user=request.user.pk)
@@ -134,7 +110,7 @@ def _refusal(request: HttpRequest) -> tuple[str, str] | None:
     return None
 
 
-def _allow(request: HttpRequest, form: ConsentForm, client: Any, scopes: list[str], credentials: dict[str, Any]) -> str:
+def _allow(request: HttpRequest, form: GrantForm, client: Any, scopes: list[str], credentials: dict[str, Any]) -> str:
     with transaction.atomic():
         location, *_ = get_oauthlib_core().create_authorization_response(request, scopes, credentials, allow=True)
         code = parse_qs(urlsplit(str(location)).query)["code"][-1]

@@ -86,7 +86,7 @@ class OAuthClient:
         identity = {"client_id": self.client_id} | ({"client_secret": self.secret} if self.secret else {})
         return web.post(self.server + endpoint, data=identity | form)
 
-    def exchange(self, code, **changes):
+    def exchange(self, code, /, **changes):
         form = {"grant_type": "authorization_code", "code": code, "redirect_uri": self.redirect_uri}
         return self.send("/oauth/token", **form | {"code_verifier": VERIFIER} | changes)
 
