@@ -21,6 +21,7 @@ Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
   connect          Connect an athlete's data source
   disconnect       Disconnect a source, or erase it
   key              Create, list, rotate or revoke access keys
+  setup_link       Print a one-time link that creates an operator
   createsuperuser  Add an operator, who can sign in
   sync             Fetch now, history included
   cache            Show what is stored, or forget what can be fetched again

@@ -1,13 +1,13 @@
 """The demo's world: synthetic athletes, connected to the simulator as real ones are to the providers."""
 
 import json
-import os
 import secrets
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from importlib import import_module
 from urllib.parse import parse_qsl, urlsplit
 
 from django.conf import settings
@@ -22,7 +22,7 @@ from wearables.providers import http
 from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
 from wearables.simulator.people import PEOPLE, Person
-from wearables.simulator.server import environment_for, settings_for
+from wearables.simulator.server import settings_for
 from wearables.text import name_key
 
 NAMES = [person.name for person in PEOPLE]
@@ -50,8 +50,7 @@ def simulated_world() -> Iterator[Login]:
         Connection.objects.all().delete()
         Budget.objects.all().delete()
         athletes = [_connect(person) for person in PEOPLE]
-        with _second_worker(url):
-            yield _login(athletes)
+        yield _login(athletes)
 
 
 @contextmanager
@@ -60,19 +59,10 @@ def _simulator() -> Iterator[str]:
     with subprocess.Popen(
         command, cwd=PROJECT_DIR, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:
+        # The application loads while the simulator, on another core, makes up its athletes.
+        import_module("config.asgi")
         assert process.stdout is not None
         yield process.stdout.readline().split()[-1]
-
-
-@contextmanager
-def _second_worker(url: str) -> Iterator[None]:
-    """A one-off `sync` beside the server's own worker, so that the first fill uses two cores."""
-    command, env = [sys.executable, "-m", "config", "sync"], os.environ | environment_for(url)
-    with subprocess.Popen(command, cwd=PROJECT_DIR, env=env, stdout=subprocess.DEVNULL) as process:
-        try:
-            yield
-        finally:
-            process.terminate()
 
 
 def _connect(person: Person) -> Athlete:
@@ -100,7 +90,7 @@ def _login(athletes: list[Athlete]) -> Login:
         key = keys.create(athletes, label="Demo").secret
     login = Login("demo", saved.password if saved else secrets.token_urlsafe(12), key)
     user, _ = User.objects.get_or_create(username=login.username, defaults={"is_superuser": True, "is_staff": True})
-    if not user.check_password(login.password):
+    if not (saved and user.check_password(login.password)):
         user.set_password(login.password)
         user.save()
     path.write_text(json.dumps(asdict(login)))

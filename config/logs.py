@@ -3,7 +3,7 @@ import re
 import traceback
 from types import TracebackType
 
-SECRET_PATH = re.compile(r"/[^/\s'\"]{8,}(?=/(?:mcp|sse|messages)\b(?![./]\w+[./]))|wm[ktr]_[\w-]+")
+SECRET_PATH = re.compile(r"(?<![/:])/[^/\s'\"]{8,}(?=/(?:mcp|sse|messages)\b(?![./]\w+[./]))|wm[ktrl]_[\w-]+")
 QUERY_STRING = re.compile(r"(?<=\S)\?[^\s'\"]*=[^\s'\"]*")
 
 ExceptionInfo = tuple[type[BaseException], BaseException, TracebackType | None] | tuple[None, None, None]

@@ -4,12 +4,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.urls import re_path
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from config.proxies import client_of
 from mcpgateway import http
+from wearables.views.progress import SyncProgress
 
 
 def build_application(pages: Any) -> ASGIApp:
@@ -21,7 +23,10 @@ def build_application(pages: Any) -> ASGIApp:
         (r"", pages),
     ]
     router = ProtocolTypeRouter(
-        {"http": URLRouter([re_path(*route) for route in routes]), "websocket": _refuse_websocket}
+        {
+            "http": URLRouter([re_path(*route) for route in routes]),
+            "websocket": CookieMiddleware(SyncProgress.as_asgi()),
+        }
     )
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
@@ -36,8 +41,3 @@ def build_application(pages: Any) -> ASGIApp:
         await router(scope, receive, send)
 
     return application
-
-
-async def _refuse_websocket(scope: Scope, receive: Receive, send: Send) -> None:
-    await receive()
-    await send({"type": "websocket.close"})

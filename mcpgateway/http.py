@@ -8,21 +8,21 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
+from mcpgateway.access_log import Caller
 from mcpgateway.gate import current_grant, guarded, path_key
 from mcpgateway.server import Context, build_server
-from wearables.access import Access
 
 RECHECK_STREAM_S = 5
 
 
-def _access(context: Context) -> Access:
+def _caller(context: Context) -> Caller:
     """Over SSE too, this is the grant of the POST that carried the message, checked moments ago."""
     assert context.request is not None
-    access: Access = context.request.scope["grant"].access()
-    return access
+    grant = context.request.scope["grant"]
+    return Caller(grant.access(), grant)
 
 
-_server = build_server(_access)
+_server = build_server(_caller)
 _sse = SseServerTransport("/messages/")
 
 

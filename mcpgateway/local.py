@@ -14,7 +14,7 @@ NOBODY = (
     f"There is no athlete yet. In a terminal, run `{COMMAND} athlete add NAME --timezone TZ`, "
     f"then `{COMMAND} connect oura NAME --share`."
 )
-REMOVED = "The athlete that this server was started for has been removed: restart it with --athlete NAME."
+REMOVED = "This server's athlete has been removed, or has withdrawn from stdio: restart it with --athlete NAME."
 
 
 def only_athlete() -> list[int]:
@@ -33,6 +33,8 @@ def local_access(names: list[str], categories: list[str]) -> Callable[[], Access
         if not chosen:
             chosen.extend(only_athlete())
         when_empty = REMOVED if chosen else NOBODY
-        return authorise(None, Q(pk__in=chosen), categories, for_assistant=True, when_empty=when_empty)
+        return authorise(
+            None, Q(pk__in=chosen, allows_stdio=True), categories, for_assistant=True, when_empty=when_empty
+        )
 
     return access

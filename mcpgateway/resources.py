@@ -53,7 +53,7 @@ def _locate(access: Access, uri: str) -> tuple[Authorised, str]:
     if period in PERIODS and scheme == "wearables" and name:
         return access.pick(unquote(name)), period
     if period in PERIODS and scheme == "oura" and not name:
-        if len(access.everyone()) > 1:
+        if len(access.athletes) > 1:
             raise UserError(f"This grant holds several athletes: read wearables://NAME/{period} instead.")
         return access.pick(None), period
     raise UserError("Unknown resource: read wearables://NAME/today, /yesterday or /week.")

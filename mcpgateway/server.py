@@ -10,6 +10,7 @@ from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
 from mcpgateway import resources, results
+from mcpgateway.access_log import Caller, logged
 from mcpgateway.parameters import read_arguments
 from mcpgateway.registry import Call, Illustrated, Tool
 from mcpgateway.threads import in_thread
@@ -61,8 +62,8 @@ def _failure(message: str) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
 
 
-def build_server(access_for: Callable[[Context], Access]) -> Server[Any]:
-    """`access_for` is asked afresh for every request, on a thread that may use the database."""
+def build_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
+    """`caller_of` is asked afresh for every request, on a thread that may use the database."""
     tool_list = types.ListToolsResult(tools=[_describe(tool) for tool in TOOLS.values()])
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
@@ -70,7 +71,11 @@ def build_server(access_for: Callable[[Context], Access]) -> Server[Any]:
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            content = await in_thread(lambda: _call(access_for(context), params.name, params.arguments or {}))
+            content = await in_thread(
+                lambda: logged(
+                    caller_of(context), params.name, lambda access: _call(access, params.name, params.arguments or {})
+                )
+            )
         except UserError as error:
             return _failure(str(error))
         except Exception:
@@ -79,14 +84,20 @@ def build_server(access_for: Callable[[Context], Access]) -> Server[Any]:
         return types.CallToolResult(content=content)
 
     async def list_resources(context: Context, params: object) -> types.ListResourcesResult:
-        return types.ListResourcesResult(resources=await in_thread(lambda: resources.listing(access_for(context))))
+        return types.ListResourcesResult(
+            resources=await in_thread(lambda: resources.listing(caller_of(context).access))
+        )
 
     async def list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
         return types.ListResourceTemplatesResult(resource_templates=resources.TEMPLATES)
 
     async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         try:
-            text = await in_thread(lambda: results.encode(resources.read(access_for(context), params.uri)))
+            text = await in_thread(
+                lambda: results.encode(
+                    logged(caller_of(context), "resource", lambda access: resources.read(access, params.uri))
+                )
+            )
         except UserError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         return types.ReadResourceResult(

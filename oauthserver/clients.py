@@ -14,7 +14,8 @@ from wearables import budgets
 from wearables.text import clean
 
 NEW_A_MINUTE_AN_ADDRESS = 60
-NEW_AN_HOUR = 1000
+NEW_AN_HOUR_AN_ADDRESS = 200
+NEW_AN_HOUR = 2000
 UNCONSENTED_KEPT_FOR = timedelta(days=7)
 MOST_UNCONSENTED = 5000
 KNOWN_COPY_GOOD_FOR_S = 3600
@@ -42,8 +43,10 @@ def name_of(metadata: dict[str, Any]) -> str:
 
 def admit_new(address: str) -> float:
     """Returns 0, or the seconds until another client may be added."""
-    return budgets.spend(f"register {address}", NEW_A_MINUTE_AN_ADDRESS, 60) or budgets.spend(
-        "register", NEW_AN_HOUR, 3600
+    return (
+        budgets.spend(f"register minute {address}", NEW_A_MINUTE_AN_ADDRESS, 60)
+        or budgets.spend(f"register hour {address}", NEW_AN_HOUR_AN_ADDRESS, 3600)
+        or budgets.spend("register", NEW_AN_HOUR, 3600)
     )
 
 
@@ -75,7 +78,12 @@ class DocumentPermission:
         if settings.OAUTH_CLIENT_DOCUMENTS == "off" or not (_may_fetch(client_id) or known_document(client_id)):
             steps.log("client document", "refused: its host is not allowed", client_id=client_id)
             return False
-        return not admit_new(request.headers.get("REMOTE_ADDR", ""))
+        # A fixed id adds one row at most, so a flood of others must not keep it out.
+        is_fixed = any(re.fullmatch(pattern, client_id) for pattern in KNOWN if "(" not in pattern)
+        if not is_fixed and admit_new(request.headers.get("REMOTE_ADDR", "")):
+            steps.log("client document", "refused: too many new clients", client_id=client_id)
+            return False
+        return True
 
 
 class DocumentFetcher(SafeMetadataFetcher):  # type: ignore[misc]

@@ -16,6 +16,7 @@ class GrantForm(forms.Form):
     """Whose data an assistant may read, and how much of it."""
 
     athletes = forms.TypedMultipleChoiceField(
+        label="Whose data",
         coerce=int,
         widget=forms.CheckboxSelectMultiple,
         error_messages={
@@ -23,9 +24,20 @@ class GrantForm(forms.Form):
             "invalid_choice": "Tick only athletes from this list.",
         },
     )
-    categories = forms.MultipleChoiceField(choices=CATEGORY_LABELS, widget=forms.CheckboxSelectMultiple, required=False)
+    categories = forms.MultipleChoiceField(
+        label="Also share, unless the athlete forbids it",
+        choices=CATEGORY_LABELS,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
 
     def __init__(self, user: User, data: QueryDict | None) -> None:
         self.visible = {athlete.pk: athlete.label for athlete in visible_to(user)}
         super().__init__(data, initial={"athletes": list(self.visible) if len(self.visible) == 1 else []})
         cast(forms.ChoiceField, self.fields["athletes"]).choices = list(self.visible.items())
+
+
+class KeyForm(GrantForm):
+    label = forms.CharField(
+        label="Name", max_length=100, required=False, help_text="Where you will use it, such as “Laptop”."
+    )

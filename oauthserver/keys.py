@@ -1,6 +1,5 @@
 """Access keys: long random secrets, stored as digests and shown once."""
 
-import hashlib
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from oauthserver.models import AccessKey, Grant
+from wearables.crypto import digest
 from wearables.models import Athlete, User
 from wearables.text import clean
 
@@ -24,12 +24,8 @@ class NewKey:
     secret: str = field(repr=False)
 
 
-def digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
 def create(
-    athletes: Iterable[Athlete], *, categories: Iterable[str] = (), label: str = "", user: User | None = None
+    athletes: Iterable[Athlete | int], *, categories: Iterable[str] = (), label: str = "", user: User | None = None
 ) -> NewKey:
     with transaction.atomic():
         grant = Grant.objects.create(user=user, categories=sorted(set(categories)), label=clean(label, 100))

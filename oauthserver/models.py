@@ -23,7 +23,7 @@ class Grant(models.Model):
     last_used_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
-        return self.label or f"Grant {self.pk}"
+        return self.label or f"Key {self.pk}"
 
     def access(self) -> Access:
         return authorise(self.user, models.Q(grants=self.pk), self.categories, for_assistant=True)

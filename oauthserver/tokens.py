@@ -11,6 +11,7 @@ from oauth2_provider import models as toolkit
 from oauthserver import clients, identity, keys, steps
 from oauthserver.models import Grant
 from wearables import budgets
+from wearables.crypto import digest
 
 ACCESS_PREFIX, REFRESH_PREFIX = "wmt_", "wmr_"
 # Clients refresh in parallel, and some hold a token for minutes after another process has rotated it.
@@ -18,6 +19,7 @@ REUSE_WINDOW = timedelta(minutes=10)
 IDLE_LIMIT = timedelta(days=365)
 # How long a rotated token is remembered, so that its replay is recognised.
 REPLAYS_NOTICED_FOR = timedelta(days=90)
+CODE_REPLAYS_NOTICED_FOR = timedelta(hours=1)
 
 
 def new_access_token(request: Any) -> str:
@@ -29,7 +31,7 @@ def new_refresh_token(request: Any) -> str:
 
 
 def grant_for(access_token: str) -> Grant | None:
-    token = toolkit.AccessToken.objects.filter(token_checksum=keys.digest(access_token))
+    token = toolkit.AccessToken.objects.filter(token_checksum=digest(access_token))
     usable = token.filter(expires__gt=timezone.now(), resource=[identity.resource()])
     grant = next(
         iter(keys.live_grants().filter(token_family=Subquery(usable.values("refresh_token__token_family")))), None

@@ -16,6 +16,7 @@ from oauthlib.oauth2.rfc6749 import errors
 
 from oauthserver import identity, keys, redirects, steps, tokens
 from oauthserver.models import Grant
+from wearables.crypto import digest
 
 TOKEN_FIELDS = (
     *("grant_type", "client_id", "client_secret", "code", "code_verifier", "redirect_uri", "refresh_token"),
@@ -27,7 +28,7 @@ class Backend(OAuthLibCore):  # type: ignore[misc]
     def extract_body(self, request: HttpRequest) -> list[tuple[str, str]]:
         """Scopes and resources never vary, so they go. Codes are stored as digests, so they are looked up as such."""
         fields = {name: request.POST[name] for name in TOKEN_FIELDS if request.POST.get(name)}
-        return [(name, keys.digest(value) if name == "code" else value) for name, value in fields.items()]
+        return [(name, digest(value) if name == "code" else value) for name, value in fields.items()]
 
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
@@ -50,27 +51,34 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         self, client_id: str, code: dict[str, str], request: Any, *args: Any, **kwargs: Any
     ) -> None:
         request.resource = [identity.resource()]
-        super().save_authorization_code(client_id, {"code": keys.digest(code["code"])}, request)
+        super().save_authorization_code(client_id, {"code": digest(code["code"])}, request)
 
     def validate_code(self, client_id: str, code: str, client: Any, request: Any, *args: Any, **kwargs: Any) -> bool:
         request.consent = _locked_grant(application=client, code_digest=code)
-        if request.consent and request.consent.token_family:
-            return _revoke(request.consent, "its code was sent a second time")
-        return request.consent is not None and super().validate_code(client_id, code, client, request)
+        if request.consent is None:
+            return _refuse("the code is unknown, another client's, or of a deactivated user")
+        if not request.consent.token_family:
+            return super().validate_code(client_id, code, client, request) or _refuse("the code expired")
+        # Codes stay in browser histories, where an old one must not become a way to end the connection.
+        if timezone.now() - request.consent.created_at > tokens.CODE_REPLAYS_NOTICED_FOR:
+            return _refuse("the code was used long ago")
+        return _revoke(request.consent, "its code was sent a second time")
 
     def validate_refresh_token(self, refresh_token: str, client: Any, request: Any, *args: Any, **kwargs: Any) -> bool:
         now = timezone.now()
-        presented = RefreshToken.objects.filter(token_checksum=keys.digest(refresh_token), application=client)
+        presented = RefreshToken.objects.filter(token_checksum=digest(refresh_token), application=client)
         family = presented.values_list("token_family", flat=True).first()
         request.consent = _locked_grant(token_family=family) if family else None
         # Read again under the lock, since a racing caller may just have rotated it.
         token = presented.first()
         if request.consent is None or token is None:
-            return False
+            return _refuse("the connection is revoked or unknown, or its user is deactivated")
         if token.revoked and now - token.revoked > tokens.REUSE_WINDOW:
             return _revoke(request.consent, "an old refresh token was replayed")
-        if now - token.created > tokens.IDLE_LIMIT or token.resource != [identity.resource()]:
-            return False
+        if now - token.created > tokens.IDLE_LIMIT:
+            return _refuse("the connection was unused for a year")
+        if token.resource != [identity.resource()]:
+            return _refuse("the token was made for another PUBLIC_URL")
         # Its access token lives on until it expires, so that calls already under way do not fail.
         presented.filter(revoked=None).update(revoked=now)
         request.user = token.user
@@ -80,7 +88,8 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         request.resource = [identity.resource()]
         super().save_bearer_token(token, request)
         grant = request.consent
-        minted = RefreshToken.objects.filter(token_checksum=keys.digest(token["refresh_token"]))
+        steps.log("token", "issued", grant_type=request.grant_type, grant=grant.pk, client=grant.label)
+        minted = RefreshToken.objects.filter(token_checksum=digest(token["refresh_token"]))
         if grant.token_family:
             minted.update(token_family=grant.token_family)
         else:
@@ -88,7 +97,7 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             grant.save(update_fields=["token_family"])
 
     def revoke_token(self, token: str, token_type_hint: str, request: Any, *args: Any, **kwargs: Any) -> None:
-        own = {"token_checksum": keys.digest(token), "application": request.client}
+        own = {"token_checksum": digest(token), "application": request.client}
         with transaction.atomic():
             AccessToken.objects.filter(**own).delete()
             for grant in Grant.objects.filter(
@@ -99,6 +108,11 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
 
 def _locked_grant(**which: Any) -> Grant | None:
     return keys.live_grants().select_for_update(of=["self"]).filter(**which).first()
+
+
+def _refuse(reason: str) -> bool:
+    steps.log("token", f"invalid: {reason}")
+    return False
 
 
 def _revoke(grant: Grant, reason: str) -> bool:

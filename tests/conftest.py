@@ -164,4 +164,11 @@ def browser(chromium, monkeypatch):
 def coach(transactional_db):
     from wearables.models import User
 
-    return User.objects.create_user("coach", password=PASSWORD)
+    return User.objects.create_user("coach", password=PASSWORD, is_staff=True)
+
+
+@pytest.fixture
+def operator(transactional_db):
+    from wearables.models import User
+
+    return User.objects.create_superuser("operator", password=PASSWORD)

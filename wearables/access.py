@@ -1,8 +1,9 @@
 """The one way from a request to an athlete's data."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -23,11 +24,33 @@ class Authorised:
     categories: frozenset[str]
     for_assistant: bool
     user: User | None
+    preloaded: dict[str, Any] = field(default_factory=dict, compare=False)
+    """Filled by `queries.stored.preload`, for many athletes at once."""
+
+    @property
+    def in_browser(self) -> bool:
+        return self.user is not None and not self.for_assistant
+
+    @property
+    def is_self(self) -> bool:
+        return self.user is not None and self.athlete.user_id == self.user.pk
+
+    @property
+    def decides(self) -> bool:
+        """On credentials and sharing. An athlete with an account has the last word."""
+        return self.is_self if self.athlete.user_id else self.manages
+
+    @property
+    def may_erase(self) -> bool:
+        return self.decides or self.user is None or self.user.is_superuser
 
     @cached_property
     def manages(self) -> bool:
         """Whether the caller is this athlete's coach or an operator, and so may see workouts hidden from them."""
-        return self.user is None or self.user.is_superuser or self.athlete.coaches.filter(pk=self.user.pk).exists()
+        # Nobody is authorised but operators, coaches and the athlete, so only the last needs looking up.
+        if self.user is None or self.user.is_superuser or not self.is_self:
+            return True
+        return self.athlete.coaches.filter(pk=self.user.pk).exists()
 
     def screened(self, text: str) -> str:
         """Someone's own words, unless they are about the cycle and that is not granted."""
@@ -54,6 +77,10 @@ class Authorised:
                 self._coverages[connection.pk, name] = stored.get(name) or Coverage(collection=name)
         return [self._coverages[key] for key in keys]
 
+    def remember(self, connections: list[Connection], coverages: dict[tuple[int, str], Coverage]) -> None:
+        self.__dict__["all_connections"] = connections
+        self._coverages.update(coverages)
+
     def reload_sync_state(self) -> None:
         """After a wait. Connections are updated in place, since callers hold on to them."""
         self._coverages.clear()
@@ -69,29 +96,37 @@ class Authorised:
 class Access:
     athletes: list[Authorised]
     when_empty: str = NO_ATHLETES
+    handed_out: dict[int, Athlete] = field(default_factory=dict, compare=False)
+    """For the access log."""
 
     def everyone(self) -> list[Authorised]:
         if not self.athletes:
             raise UserError(self.when_empty)
-        return self.athletes
+        return [self._hand_out(authorised) for authorised in self.athletes]
+
+    def _hand_out(self, authorised: Authorised) -> Authorised:
+        self.handed_out[authorised.athlete.pk] = authorised.athlete
+        return authorised
 
     def pick(self, name: str | None) -> Authorised:
         """Unknown and forbidden names answer alike."""
-        everyone = self.everyone()
+        everyone = self.athletes or self.everyone()
         if name is None and len(everyone) == 1:
-            return everyone[0]
+            return self._hand_out(everyone[0])
         wanted = name_key(name or "")
         for authorised in everyone:
             if authorised.athlete.name_key == wanted:
-                return authorised
+                return self._hand_out(authorised)
         problem = "Say whose data to read" if name is None else f"No athlete {quoted(name)} in this grant"
         names = ", ".join(authorised.athlete.name for authorised in everyone)
         raise UserError(f"{problem}: pass athlete as one of {names}.")
 
 
 def visible_to(user: User) -> QuerySet[Athlete]:
-    if not user.is_active:
-        return Athlete.objects.none()
+    return assigned_to(user) if user.is_active else Athlete.objects.none()
+
+
+def assigned_to(user: User) -> QuerySet[Athlete]:
     if user.is_superuser:
         return Athlete.objects.all()
     return Athlete.objects.filter(Q(user=user) | Q(pk__in=user.coached_athletes.values("pk")))

@@ -41,7 +41,8 @@ def save(
             if others.exists():
                 raise UserError(
                     f"{athlete}'s stored data is from another {label} account, so nothing changed: use that "
-                    f"account, or first run `{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`."
+                    "account, or first erase that connection, on their page or with "
+                    f"`{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`."
                 )
             fields = {
                 "account_id": account_id,
@@ -81,5 +82,8 @@ def disconnect(connection: Connection, *, erase: bool = False) -> str | None:
 
 def remove_athlete(athlete: Athlete) -> list[str]:
     warnings = [disconnect(connection, erase=True) for connection in athlete.connections.all()]
-    athlete.delete()
+    with transaction.atomic():
+        if athlete.user and not (athlete.user.is_staff or athlete.user.is_superuser):
+            athlete.user.delete()
+        athlete.delete()
     return [warning for warning in warnings if warning]

@@ -1,5 +1,6 @@
 """Encryption of provider credentials, under keys that are separate from Django's SECRET_KEY."""
 
+import hashlib
 import json
 from typing import Any
 
@@ -22,3 +23,8 @@ def unseal(sealed: str) -> dict[str, Any] | None:
     except InvalidToken:
         return None
     return secrets
+
+
+def digest(secret: str) -> str:
+    """For long random secrets, which need no slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

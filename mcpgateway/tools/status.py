@@ -45,9 +45,9 @@ def _athlete(who: Authorised) -> Result:
 
 def _connection(who: Authorised, each: status.ConnectionStatus) -> Result:
     coverage = {
-        "first": each.first_day,
-        "last": each.last_day,
-        "days_with_data": each.days,
+        "first": each.extent.first_day,
+        "last": each.extent.last_day,
+        "days_with_data": each.extent.days,
         "history_complete": each.history_complete,
     }
     return results.compact(

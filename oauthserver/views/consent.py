@@ -21,9 +21,10 @@ from oauth2_provider.exceptions import FatalClientError, OAuthToolkitError
 from oauth2_provider.http import OAuth2ResponseRedirect
 from oauth2_provider.oauth2_backends import get_oauthlib_core
 
-from oauthserver import identity, keys, redirects, steps
+from oauthserver import identity, redirects, steps
 from oauthserver.forms import GrantForm
 from oauthserver.models import ConsentedClient, Grant
+from wearables.crypto import digest
 from wearables.models import User
 
 # Anything else is ignored, such as `approval_prompt`, with which the toolkit would skip consent.
@@ -68,7 +69,12 @@ def authorize(request: HttpRequest) -> HttpResponse:
 
     client, back = credentials.pop("request").client, Return(credentials["redirect_uri"], credentials["state"])
     if refusal := _refusal(request):
-        steps.log("authorization", f"refused: {refusal[1]}", client=client.name)
+        steps.log(
+            "authorization",
+            f"refused: {refusal[1]}",
+            client=client.name,
+            resource=redirects.origin_of(request.GET.get("resource", "")),
+        )
         return back.with_(error=refusal[0], error_description=refusal[1])
     if not isinstance(request.user, User):
         steps.log("authorization", "waiting for sign-in", client=client.name)
@@ -84,7 +90,7 @@ def authorize(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "client": client,
-        "is_local": redirects.is_loopback(back.uri),
+        "is_local": redirects.is_loopback(back.uri) or not back.uri.startswith("http"),
         "host": urlsplit(back.uri).hostname,
     }
     return render(request, "oauth/consent.html", context)
@@ -120,7 +126,7 @@ def _allow(request: HttpRequest, form: GrantForm, client: Any, scopes: list[str]
             label=client.name[:100],
             returns_to=urlsplit(credentials["redirect_uri"]).hostname or "",
             categories=sorted(set(form.cleaned_data["categories"])),
-            code_digest=keys.digest(code),
+            code_digest=digest(code),
         )
         grant.athletes.set(form.cleaned_data["athletes"])
         ConsentedClient.objects.get_or_create(application=client)

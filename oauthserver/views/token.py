@@ -24,10 +24,10 @@ def token(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             response = _issue(request)
         tokens.tidy_up()
-    outcome = "issued" if response.status_code == 200 else f"refused: {json.loads(response.content).get('error')}"
-    steps.log(
-        "token", outcome, grant_type=grant_type if grant_type in identity.GRANT_TYPES else None, client_id=client_id
-    )
+    if response.status_code != 200:
+        known_type = grant_type if grant_type in identity.GRANT_TYPES else None
+        error = json.loads(response.content).get("error")
+        steps.log("token", f"refused: {error}", grant_type=known_type, client_id=client_id)
     return response
 
 

@@ -79,10 +79,11 @@ def test_logs_hold_no_key_query_or_exception_message():
     try:
         int(hrv)
     except ValueError as error:
-        message = "GET /adopted-token-123/sse /oauth/cb?code=abc&state=def Bearer wmk_secret"
+        message = "GET /adopted-token-123/sse /oauth/cb?code=abc&state=def Bearer wmk_secret http://localhost:8000/mcp"
         record = logging.LogRecord("test", logging.ERROR, "", 0, message, (), (ValueError, error, error.__traceback__))
 
     line = DiscreetFormatter().format(record)
 
     assert "ValueError" in line
+    assert "http://localhost:8000/mcp" in line
     assert [secret for secret in (hrv, "adopted-token", "abc", "wmk_secret") if secret in line] == []

@@ -132,9 +132,15 @@ def test_in_chromium_allow_reaches_a_callback_on_another_origin(server, browser,
         page.get_by_label("kim").check()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-        page.get_by_role("button", name="Allow").click()
+        page.get_by_role("button", name="Allow", exact=True).click()
 
         page.wait_for_url("http://localhost:*/done?*")
         assert page.evaluate("window.opener !== null") == in_popup
         assert client.athletes(client.exchange(query_of(page.url)["code"]).json()) == ["kim"]
     assert browser.complaints == []
+
+
+def test_switching_account_or_a_stale_tab_does_not_lose_the_flow(server, client, visitor, caplog):
+    assert visitor.post("/logout/", {"next": client.path()}).headers["location"] == client.path()
+    assert "Open the page again" in visitor.request("POST", "/login/", data={"username": "coach"}).text
+    assert "a stale form" in caplog.text

@@ -75,6 +75,8 @@ def test_a_burst_is_allowed_and_a_flood_is_limited_by_address(server, clock):
 
     assert statuses == [201] * 60 + [429] * 2
     assert status("198.51.100.2") == 201
+    claude = OAuthClient(server, "https://claude.ai/oauth/mcp-oauth-client-metadata").path()
+    assert web.get(server + claude, headers={"X-Forwarded-For": "198.51.100.1"}).status_code == 302
     assert Application.objects.first().client_secret.startswith("client_sha256$")
 
 

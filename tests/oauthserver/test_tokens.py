@@ -178,3 +178,22 @@ def test_an_open_sse_stream_loses_an_unassigned_athlete_on_its_next_request(serv
         assert "kim" in send("tools/call", {"name": "get_status"})
         kim.coaches.clear()
         assert "kim" not in send("tools/call", {"name": "get_status"})
+
+
+def test_a_code_from_a_browsers_history_cannot_end_the_connection(client, visitor, alex, clock):
+    code = client.code(visitor, alex)
+    tokens = client.exchange(code).json()
+    clock.shift(timedelta(hours=2))
+
+    assert (client.exchange(code).json()["error"], client.athletes(tokens)) == ("invalid_grant", ["alex"])
+
+
+def test_a_grant_also_shrinks_while_its_user_is_deactivated(client, visitor, coach, alex, kim):
+    tokens = client.connect(visitor, alex, kim)
+
+    User.objects.update(is_active=False)
+    kim.coaches.clear()
+    kim.coaches.add(coach)
+    User.objects.update(is_active=True)
+
+    assert client.athletes(tokens) == ["alex"]

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -25,7 +26,6 @@ BLUE, ORANGE, GREEN, SKY, VERMILION, GREY, INK = (
     "#18212B",
 )
 PROJECTED = (0, (3, 2))
-WIDTH_IN, DPI = 8.0, 110
 BASE_FONT = "DejaVu Sans"
 STYLE: Any = {
     "font.size": 11,
@@ -49,6 +49,16 @@ STYLE: Any = {
 _drawing = threading.Lock()
 
 
+@dataclass(frozen=True)
+class Size:
+    width_in: float
+    dpi: int
+    has_heading: bool = False
+
+
+CHAT, PAGE, PHONE = Size(8.0, 110, has_heading=True), Size(9.6, 170), Size(4.0, 190)
+
+
 @lru_cache(256)
 def _font_with(character: str) -> str | None:
     fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: (font.name != BASE_FONT, font.name))
@@ -62,6 +72,7 @@ def _font_with(character: str) -> str | None:
 class Canvas:
     def __init__(self, figure: Figure, axes: list[Axes]) -> None:
         self.figure, self.axes = figure, axes
+        self._is_narrow = figure.get_figwidth() < 5
 
     def legend(self) -> None:
         entries: dict[str, Any] = {}
@@ -69,16 +80,25 @@ class Canvas:
             handles, labels = axis.get_legend_handles_labels()
             entries |= dict(zip(labels, handles, strict=True))
         if entries:
-            self.figure.legend(entries.values(), list(entries), loc="outside lower center", ncols=min(len(entries), 5))
+            self.figure.legend(
+                entries.values(),
+                list(entries),
+                loc="outside lower center",
+                ncols=min(len(entries), 2 if self._is_narrow else 5),
+            )
 
     def date_axis(self, span: Span) -> None:
         start, end = span.start.toordinal(), span.end.toordinal()
         margin = max(0.6, span.days / 100)
         axis = self.axes[-1]
         axis.set_xlim(day_number(start) - margin, day_number(end) + margin)
-        few_days = span.days <= 10
-        axis.xaxis.set_major_locator(dates.DayLocator() if few_days else dates.AutoDateLocator(minticks=4, maxticks=7))  # type: ignore[no-untyped-call]
-        axis.xaxis.set_major_formatter(dates.DateFormatter("%d %b" if span.days <= 200 else "%b %Y"))  # type: ignore[no-untyped-call]
+        few_days = span.days <= (4 if self._is_narrow else 10)
+        axis.xaxis.set_major_locator(
+            dates.DayLocator()
+            if few_days
+            else dates.AutoDateLocator(minticks=2 if self._is_narrow else 4, maxticks=4 if self._is_narrow else 7)
+        )
+        axis.xaxis.set_major_formatter(dates.DateFormatter("%d %b" if span.days <= 200 else "%b %Y"))
 
     def png(self) -> bytes:
         buffer = io.BytesIO()
@@ -92,7 +112,7 @@ def day_number(ordinal: int) -> int:
 
 
 @contextmanager
-def canvas(name: str, title: str, heights_in: Sequence[float], texts: str = "") -> Iterator[Canvas]:
+def canvas(name: str, title: str, heights_in: Sequence[float], texts: str = "", size: Size = CHAT) -> Iterator[Canvas]:
     """`texts` is any further text from people that will be drawn, so that fonts are found for it."""
     with _drawing:
         fonts = {character: _font_with(character) for character in name + texts if not character.isascii()}
@@ -100,7 +120,10 @@ def canvas(name: str, title: str, heights_in: Sequence[float], texts: str = "") 
         heading = f"{name}: {title}" if all(fonts.get(character, True) for character in name) else title
         families = list(dict.fromkeys([BASE_FONT, *filter(None, fonts.values())]))
         with matplotlib.rc_context(STYLE | {"font.family": families}):
-            figure = Figure((WIDTH_IN, sum(heights_in) + 1), dpi=DPI, layout="constrained")
-            figure.suptitle(heading, x=0.012, ha="left", fontsize=13 if len(heading) < 70 else 9)
+            figure = Figure(
+                (size.width_in, sum(heights_in) + (1 if size.has_heading else 0.5)), dpi=size.dpi, layout="constrained"
+            )
+            if size.has_heading:
+                figure.suptitle(heading, x=0.012, ha="left", fontsize=13 if len(heading) < 70 else 9)
             axes = figure.subplots(len(heights_in), sharex=True, squeeze=False, height_ratios=heights_in)
             yield Canvas(figure, list(axes[:, 0]))

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from wearables.analysis.summary import unwrap_clock
-from wearables.charts.canvas import BLUE, GREEN, GREY, INK, ORANGE, PROJECTED, SKY, canvas, day_number
+from wearables.charts.canvas import BLUE, CHAT, GREEN, GREY, INK, ORANGE, PROJECTED, SKY, Size, canvas, day_number
 from wearables.days import Span
 from wearables.queries.charts import Panel
 from wearables.queries.series import Daily, Series
@@ -60,9 +60,11 @@ def _shade_future(axis: Axes, ahead: Mapping[date, float]) -> None:
     axis.plot([], [], color=GREY, linestyle=PROJECTED, label="Projected")
 
 
-def metric_chart(name: str, span: Span, panels: list[Panel]) -> bytes:
+def metric_chart(name: str, span: Span, panels: list[Panel], size: Size = CHAT) -> bytes:
     labels = "".join(panel.series.metric.label for panel in panels)
-    with canvas(name, str(span), [3.2] if len(panels) == 1 else [1.9] * len(panels), labels) as page:
+    with canvas(
+        name, str(span), [3.2 if size.has_heading else 2.3] if len(panels) == 1 else [1.9] * len(panels), labels, size
+    ) as page:
         for axis, panel in zip(page.axes, panels, strict=True):
             series, metric = panel.series, panel.series.metric
             unit = f", {metric.unit}" if metric.unit and metric.unit not in metric.label.lower().split() else ""
@@ -87,8 +89,8 @@ def metric_chart(name: str, span: Span, panels: list[Panel]) -> bytes:
         return page.png()
 
 
-def load_chart(name: str, loaded: Daily) -> bytes:
-    with canvas(name, f"training load, {loaded.span}", [2.0, 1.3, 1.0]) as page:
+def load_chart(name: str, loaded: Daily, size: Size = CHAT) -> bytes:
+    with canvas(name, f"training load, {loaded.span}", [2.0, 1.3, 1.0], size=size) as page:
         top, middle, bottom = page.axes
         _line(top, loaded.series["atl"], ORANGE, "Fatigue (ATL)", 1.4)
         _line(top, loaded.series["ctl"], BLUE, "Fitness (CTL)", 2.6)

@@ -1,5 +1,6 @@
 import django.contrib.auth.models
 import django.contrib.auth.validators
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -70,6 +71,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="StoredSecret",
+            fields=[
+                ("name", models.CharField(max_length=40, primary_key=True, serialize=False)),
+                ("sealed", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -114,6 +122,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
+                ("sign_outs", models.PositiveIntegerField(default=0, editable=False)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -158,7 +167,20 @@ class Migration(migrations.Migration):
                 (
                     "preferred_source",
                     models.CharField(
-                        blank=True, choices=[("oura", "The ring"), ("intervals", "Intervals.icu")], max_length=16
+                        blank=True,
+                        choices=[("", "Automatic"), ("oura", "The ring"), ("intervals", "Intervals.icu")],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "sleep_need_h",
+                    models.FloatField(
+                        default=8,
+                        validators=[
+                            django.core.validators.MinValueValidator(4),
+                            django.core.validators.MaxValueValidator(12),
+                        ],
+                        verbose_name="sleep need, in hours",
                     ),
                 ),
                 (
@@ -168,6 +190,12 @@ class Migration(migrations.Migration):
                 (
                     "allows_cycle",
                     models.BooleanField(default=True, verbose_name="assistants may be granted cycle data"),
+                ),
+                (
+                    "allows_stdio",
+                    models.BooleanField(
+                        default=True, verbose_name="assistants run on the server itself may read my data"
+                    ),
                 ),
                 (
                     "coaches",
@@ -283,6 +311,44 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="wearables.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("first_setup", "First Setup"),
+                            ("setup", "Setup"),
+                            ("invitation", "Invitation"),
+                            ("reset", "Reset"),
+                            ("oura_state", "Oura State"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("sealed", models.TextField(blank=True)),
+                ("expires_at", models.DateTimeField()),
+                ("used", models.BooleanField(default=False)),
+                (
+                    "athlete",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="wearables.athlete"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],

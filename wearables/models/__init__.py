@@ -1,6 +1,7 @@
 from wearables.models.connections import Budget, Connection, Coverage, Heartbeat
 from wearables.models.data import Activity, DailyMetrics, Detail, Document, Event, Tag
 from wearables.models.people import Athlete, User
+from wearables.models.server import Link, StoredSecret
 
 __all__ = [
     "Activity",
@@ -13,6 +14,8 @@ __all__ = [
     "Document",
     "Event",
     "Heartbeat",
+    "Link",
+    "StoredSecret",
     "Tag",
     "User",
 ]

@@ -4,13 +4,27 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 from wearables.text import name_key
 
 
 class User(AbstractUser):
-    """An operator (superuser), a coach, or an athlete's own account."""
+    """An operator (superuser), a coach (staff), or an athlete's own account."""
+
+    sign_outs = models.PositiveIntegerField(default=0, editable=False)
+    """Raising it ends every session."""
+
+    @property
+    def role(self) -> str:
+        return "operator" if self.is_superuser else "coach" if self.is_staff else "athlete"
+
+    def get_session_auth_hash(self) -> str:
+        return salted_hmac(
+            "session", f"{self.sign_outs} {super().get_session_auth_hash()}", algorithm="sha256"
+        ).hexdigest()
 
 
 class Athlete(models.Model):
@@ -20,12 +34,16 @@ class Athlete(models.Model):
     timezone = models.CharField("time zone", max_length=64, blank=True)
     learned_timezone = models.CharField(max_length=64, blank=True, editable=False)
     preferred_source = models.CharField(
-        max_length=16, blank=True, choices=[("oura", "The ring"), ("intervals", "Intervals.icu")]
+        max_length=16, blank=True, choices=[("", "Automatic"), ("oura", "The ring"), ("intervals", "Intervals.icu")]
+    )
+    sleep_need_h = models.FloatField(
+        "sleep need, in hours", default=8, validators=[MinValueValidator(4), MaxValueValidator(12)]
     )
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="own_athlete")
     coaches = models.ManyToManyField(User, blank=True, related_name="coached_athletes")
     allows_location = models.BooleanField("assistants may be granted location", default=True)
     allows_cycle = models.BooleanField("assistants may be granted cycle data", default=True)
+    allows_stdio = models.BooleanField("assistants run on the server itself may read my data", default=True)
 
     class Meta:
         ordering = ["name_key"]
@@ -40,7 +58,7 @@ class Athlete(models.Model):
     @property
     def label(self) -> str:
         """Display names are free, so the unique name always goes with one."""
-        return f"{self.display_name} ({self.name})" if self.display_name else self.name
+        return f"{self.name} · {self.display_name}" if self.display_name else self.name
 
     @property
     def zone(self) -> ZoneInfo:

@@ -10,7 +10,7 @@ from wearables.metrics import CATALOGUE, CUSTOM_PREFIX, FITNESS, metric_for
 from wearables.models import Connection
 from wearables.providers.base import Collection
 from wearables.providers.registry import PROVIDERS, provider_of
-from wearables.queries import daily_notes, gaps, sources, wellness
+from wearables.queries import daily_notes, gaps, sources, stored, wellness
 from wearables.queries.series import Daily, Days, Series
 from wearables.sync import demand
 
@@ -41,18 +41,7 @@ def load(
     for connection in days:
         who.coverages(connection, [collection.name for each, collection in needs if each == connection])
 
-    series: dict[str, Series] = {}
-    homes: dict[Connection, dict[str, Collection]] = {connection: {} for connection in who.connections}
-    for key in keys:
-        offers = [
-            (connection, home, _series(who, connection, home, key, days[connection]))
-            for connection in who.connections
-            if (home := provider_of(connection).collection_of(key))
-        ]
-        if offers:
-            offers = [offer for offer in offers if needed_on in offer[2].values] or offers
-            connection, home, series[key] = _choose(who, offers)
-            homes[connection][key] = home
+    series, homes = _one_device_each(who, keys, days, needed_on)
     for connection, own in homes.items():
         if own:
             provenance.add(daily_notes.explain(who, connection, span, own, series, days[connection], name_gaps))
@@ -70,9 +59,32 @@ def load_if_any(who: Authorised, keys: Sequence[str], span: Span, needed_on: dat
     return load(who, keys, span, name_gaps=False, needed_on=needed_on)
 
 
+def without_notes(who: Authorised, keys: Sequence[str], span: Span, needed_on: date | None = None) -> Daily:
+    """What is stored now, for callers that report each connection's state themselves."""
+    days = {connection: visible_days(who, connection, span) for connection in dict(_needs(who.connections, keys))}
+    return Daily(span, _one_device_each(who, keys, days, needed_on)[0], gaps.Provenance())
+
+
+def _one_device_each(
+    who: Authorised, keys: Sequence[str], days: dict[Connection, Days], needed_on: date | None
+) -> tuple[dict[str, Series], dict[Connection, dict[str, Collection]]]:
+    series: dict[str, Series] = {}
+    homes: dict[Connection, dict[str, Collection]] = {connection: {} for connection in who.connections}
+    for key in keys:
+        offers = [
+            (connection, home, _series(who, connection, home, key, days[connection]))
+            for connection in who.connections
+            if (home := provider_of(connection).collection_of(key))
+        ]
+        if offers:
+            offers = [offer for offer in offers if needed_on in offer[2].values] or offers
+            connection, home, series[key] = _choose(who, offers)
+            homes[connection][key] = home
+    return series, homes
+
+
 def visible_days(who: Authorised, connection: Connection, span: Span) -> Days:
-    rows = connection.days.filter(day__range=(span.start, span.end)).order_by("day")
-    days = dict(rows.values_list("day", "values"))
+    days = stored.days(who, connection, span)
     return wellness.as_visible(who, connection, days, span) if connection.provider == "intervals" else days
 
 

@@ -21,7 +21,7 @@ def connect_command(who: Authorised, provider: str) -> str:
 
 def unshared_note(who: Authorised) -> str:
     return (
-        f"{who.athlete}'s ring is not shared with assistants. If they agree, the operator can run "
+        f"{who.athlete}'s ring is not shared with assistants. That can be changed on their page, or with "
         f"`{COMMAND} athlete edit {shlex.quote(who.athlete.name)} --share`."
     )
 
@@ -31,7 +31,7 @@ def unavailable(who: Authorised, provider: str) -> str:
     if any(connection.provider == provider for connection in who.all_connections):
         return unshared_note(who)
     label = Connection.Provider(provider).label
-    return f"{who.athlete} has no {label} connection: the operator can run {connect_command(who, provider)}."
+    return f"{who.athlete} has no {label} connection: add it on their page, or run {connect_command(who, provider)}."
 
 
 def optional_source(who: Authorised, provider: str) -> Connection | None:
@@ -46,11 +46,13 @@ def source(who: Authorised, provider: str) -> Connection:
 
 def problem(who: Authorised, connection: Connection) -> str | None:
     """What keeps the whole connection from syncing, with the remedy."""
-    reconnect = connect_command(who, connection.provider)
+    remedy = f"Connect it again on the athlete's page, or run {connect_command(who, connection.provider)}."
+    if who.in_browser:
+        remedy = "Connect it again to resume." if who.decides else f"Ask {who.athlete} to connect it again."
     if connection.state == Connection.State.RECONNECT_NEEDED:
-        return f"Reconnect needed: {connection.label} no longer accepts this connection. Run {reconnect}."
+        return f"Reconnect needed: {connection.label} no longer accepts this connection. {remedy}"
     if connection.state == Connection.State.DISCONNECTED:
-        return f"{connection.label} is disconnected, so only stored history is left. To resume, run {reconnect}."
+        return f"{connection.label} is disconnected, so only stored history is left. {remedy}"
     if connection.fault and connection.is_paused and connection.paused_until:
         return f"{connection.fault} The next try is at {who.athlete.local_minute(connection.paused_until)}."
     return connection.fault or None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 
 from django.db.models import Count, Max, Min
 
@@ -13,6 +14,23 @@ from wearables.providers.registry import provider_of
 from wearables.queries import sources
 from wearables.sync.plan import horizon
 
+STATE_LABELS = {
+    "ok": "Up to date",
+    "syncing": "Syncing",
+    "partial": "Partly working",
+    "retrying": "Retrying",
+    "reconnect_needed": "Reconnect needed",
+    "disconnected": "Disconnected",
+    "not_shared": "Not shared",
+}
+
+
+@dataclass(frozen=True)
+class Extent:
+    first_day: date | None
+    last_day: date | None
+    days: int
+
 
 @dataclass(frozen=True)
 class ConnectionStatus:
@@ -20,17 +38,26 @@ class ConnectionStatus:
     state: str
     problems: list[str]
     synced_at: datetime | None = None
-    first_day: date | None = None
-    last_day: date | None = None
-    days: int = 0
     history_complete: bool = False
+    is_readable: bool = True
+
+    @cached_property
+    def extent(self) -> Extent:
+        if not self.is_readable:
+            return Extent(None, None, 0)
+        days = self.connection.days.filter(day__lte=self.connection.athlete.today())
+        return Extent(**days.aggregate(first_day=Min("day"), last_day=Max("day"), days=Count("day")))
+
+    @property
+    def label(self) -> str:
+        return STATE_LABELS[self.state]
 
 
 def statuses(who: Authorised) -> list[ConnectionStatus]:
     return [
         _status(who, connection)
         if connection in who.connections
-        else ConnectionStatus(connection, "not_shared", [sources.unshared_note(who)])
+        else ConnectionStatus(connection, "not_shared", [sources.unshared_note(who)], is_readable=False)
         for connection in who.all_connections
     ]
 
@@ -52,16 +79,12 @@ def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
         state = "partial"
     else:
         state = "ok" if complete else "syncing"
-    extent = connection.days.filter(day__lte=who.athlete.today()).aggregate(
-        first_day=Min("day"), last_day=Max("day"), days=Count("day")
-    )
     return ConnectionStatus(
         connection,
         state,
         problems=([trouble] if trouble else []) + collection_faults(coverages) + unreadable_notes(coverages),
         synced_at=min((c.synced_at for c in working if c.synced_at and collections[c.collection].dated), default=None),
         history_complete=complete,
-        **extent,
     )
 
 

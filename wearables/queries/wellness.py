@@ -39,7 +39,7 @@ def as_visible(who: Authorised, connection: Connection, days: Days, span: Span) 
         if "cycle" not in who.categories and mentions_cycle(str(row.get("comment", ""))):
             visible[day].pop("comment", None)
     if max(visible, default=today) > today and not who.manages:
-        form.remove_hidden_workouts(connection, visible, today)
+        form.remove_hidden_workouts(who, connection, visible, today)
     if open_day in span:
         measured = {key: value for key, value in visible.get(open_day, {}).items() if key not in FITNESS}
         visible[open_day] = measured | form.from_completed_load(who, connection, open_day)

@@ -72,7 +72,7 @@ def _wait_for_recent(who: Authorised, needs: list[tuple[Connection, Collection]]
                 pk=connection.pk
             ):
                 connection.coverages.create(collection=name, requested_at=now)
-    if not worker.is_alive():
+    if not who.for_assistant or not worker.is_alive():
         return
     before_blocking()
     worker.wake()

@@ -16,7 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="port to listen on (8000)")
 
     def handle(self, *, port: int, **options: Any) -> None:
-        with launcher.listen("127.0.0.1", port) as listener, demo.simulated_world() as login, Worker():
+        with launcher.listen("127.0.0.1", port) as listener, demo.simulated_world() as login, Worker(threads=1):
             launcher.run(listener, lambda: self.announce(login))
 
     def announce(self, login: demo.Login) -> None:

@@ -5,9 +5,10 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from config import launcher
+from mcpgateway import access_log
+from wearables import links
 from wearables.management.base import BaseCommand
-from wearables.models import Athlete
-from wearables.program import COMMAND
+from wearables.models import User
 from wearables.sync.worker import Worker
 
 
@@ -21,9 +22,11 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, no_sync: bool, **options: Any) -> None:
         with launcher.listen(host, port) as listener, nullcontext() if no_sync else Worker():
-            launcher.run(listener, self.announce)
+            access_log.expire_entries()
+            has_operator = User.objects.filter(is_superuser=True, is_active=True).exists()
+            setup_url = None if has_operator else links.setup_url(only_if_first=True)
+            launcher.run(listener, lambda: self.announce(setup_url))
 
-    def announce(self) -> None:
-        self.say(f"Serving {settings.PUBLIC_URL} with the data in {settings.DATA_DIR}")
-        if not Athlete.objects.exists():
-            self.say(f"There are no athletes yet. In another terminal: {COMMAND} athlete add NAME")
+    def announce(self, setup_url: str | None) -> None:
+        invitation = f"\n\nOpen this link within an hour to create your account. It works once:\n\n  {setup_url}\n"
+        self.say(f"Serving {settings.PUBLIC_URL} with the data in {settings.DATA_DIR}{invitation * bool(setup_url)}")

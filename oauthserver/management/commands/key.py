@@ -57,12 +57,17 @@ class Command(BaseCommand):
             self.say("\nIf the server is reached at another address or port, set PUBLIC_URL to it.")
 
     def list_keys(self) -> None:
-        grants = Grant.objects.exclude(key=None, token_family=None).select_related("key").prefetch_related("athletes")
+        grants = (
+            Grant.objects.exclude(key=None, token_family=None)
+            .select_related("key", "user")
+            .prefetch_related("athletes")
+        )
         rows = [
             (
                 grant.pk,
                 getattr(grant, "key", "OAuth"),
                 grant.label,
+                grant.user or "",
                 ", ".join(athlete.name for athlete in grant.athletes.all()),
                 " ".join(grant.categories),
                 f"{grant.last_used_at:%Y-%m-%d %H:%M} UTC" if grant.last_used_at else "never",
@@ -70,7 +75,7 @@ class Command(BaseCommand):
             for grant in grants.order_by("pk")
         ]
         self.table(
-            ("ID", "Key", "Label", "Athletes", "Also allows", "Last used"),
+            ("ID", "Key", "Label", "User", "Athletes", "Also allows", "Last used"),
             rows,
             if_empty=f"There are no keys. Make one with: {COMMAND} key create NAME",
         )

@@ -75,8 +75,8 @@ class Command(BaseCommand):
         for status in statuses(who):
             sharing = "shared" if status.connection.shared else "not shared"
             self.say(f"{status.connection.label}: {status.state}, {sharing} with assistants")
-            if status.days:
-                self.say(f"  Days with data: {status.days:,}, from {status.first_day} to {status.last_day}")
+            if (extent := status.extent).days:
+                self.say(f"  Days with data: {extent.days:,}, from {extent.first_day} to {extent.last_day}")
             self.say(f"  Last synced: {athlete.local_minute(status.synced_at) if status.synced_at else 'never'}")
             for problem in status.problems:
                 self.say(f"  {problem}")
@@ -96,6 +96,8 @@ class Command(BaseCommand):
         ring = athlete.connections.filter(provider=Connection.Provider.OURA)
         if shared is not None and not ring.exists():
             raise UserError(f"{athlete} has no ring to share: run `{COMMAND} connect oura` first.")
+        if shared and athlete.user_id:
+            raise UserError(f"{athlete} has an account, so only they can share their ring, on their own page.")
         athletes.edit_athlete(athlete, **changes)
         if shared is not None:
             ring.update(shared=shared)

@@ -64,8 +64,8 @@ class Command(BaseCommand):
             sync_now(connection, full=full, report=lambda plan: progress.update(task, completed=plan.history_done))
         who.reload_sync_state()
         result = next(each for each in status.statuses(who) if each.connection == connection)
-        extent = f", {result.first_day} to {result.last_day}" if result.days else ""
-        self.say(f"{connection}: {counted(result.days, 'day')} stored{extent}.")
+        extent = f", {result.extent.first_day} to {result.extent.last_day}" if result.extent.days else ""
+        self.say(f"{connection}: {counted(result.extent.days, 'day')} stored{extent}.")
 
         coverages = list(connection.coverages.all())
         if doubted := [coverage.collection for coverage in coverages if coverage.recheck_at]:

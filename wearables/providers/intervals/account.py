@@ -8,9 +8,10 @@ from typing import Any
 from django.db import transaction
 
 from wearables import connections
+from wearables.access import visible_to
 from wearables.athletes import NAME_LIMIT, add_athlete
 from wearables.errors import UserError
-from wearables.models import Athlete, Connection
+from wearables.models import Athlete, Connection, User
 from wearables.providers.errors import PermissionMissing, ReconnectNeeded, UpstreamError
 from wearables.providers.intervals import client, quota
 from wearables.providers.intervals.normalize import profile
@@ -79,10 +80,10 @@ def reachable(key: str) -> list[Member]:
 
 def evident_member(athlete: Athlete, members: list[Member]) -> str | None:
     """Never a guess: a coach's own data must not end up under an athlete's name."""
-    if known := athlete.connections.filter(provider=INTERVALS).first():
+    if athlete.pk and (known := athlete.connections.filter(provider=INTERVALS).first()):
         return known.account_id
     owner = members[0]
-    is_owner = name_key(owner.name) in (athlete.name_key, name_key(athlete.display_name) or None)
+    is_owner = name_key(owner.name) in (name_key(athlete.name), name_key(athlete.display_name) or None)
     return owner.id if is_owner or (len(members) == 1 and not owner.is_coach) else None
 
 
@@ -107,6 +108,10 @@ def _save(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
     return member
 
 
+def test(key: str, athlete_id: str) -> None:
+    _tested_profile(key, athlete_id)
+
+
 def connect(athlete: Athlete, key: str, athlete_id: str) -> Member:
     return _save(athlete, key, _tested_profile(key, athlete_id))
 
@@ -123,7 +128,7 @@ def uses_own_key(athlete_id: str, offered_key: str) -> bool:
     return False
 
 
-def add_member(key: str, athlete_id: str) -> Athlete:
+def add_member(key: str, athlete_id: str, coach: User | None = None) -> Athlete:
     """Add an athlete under their Intervals.icu name, or renew the key of one who is already here."""
     found = _tested_profile(key, athlete_id)
     member = _member(found)
@@ -134,6 +139,12 @@ def add_member(key: str, athlete_id: str) -> Athlete:
                 f"An athlete named {quoted(member.name)} is already here and may be someone else: "
                 f"connect the right one by name, with the athlete id {member.id}."
             )
-        athlete = athlete or add_athlete(member.name or member.id)
+        if athlete is None:
+            athlete = add_athlete(member.name or member.id)
+            athlete.coaches.set([coach] if coach else [])
+        elif coach and (athlete.user_id not in (None, coach.pk) or athlete not in visible_to(coach)):
+            raise UserError(
+                f"{quoted(member.name)} is already on this server, and only they or their coach can change that."
+            )
         _save(athlete, key, found)
     return athlete

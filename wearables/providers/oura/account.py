@@ -1,18 +1,23 @@
 """Ties an athlete to an Oura account, or to Oura's sandbox."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 
 from wearables import connections
+from wearables.days import Span
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection
 from wearables.program import COMMAND
-from wearables.providers.errors import UpstreamError
+from wearables.providers.base import Job
+from wearables.providers.errors import PermissionMissing, UpstreamError
 from wearables.providers.oura import client, oauth
+from wearables.providers.registry import provider_of
 from wearables.text import quoted
 
 OURA = Connection.Provider.OURA
+PROBE_DEADLINE_S = 8
 
 
 def connect(athlete: Athlete, attempt: oauth.Attempt, callback: Mapping[str, str], *, shared: bool) -> Connection:
@@ -50,3 +55,18 @@ def connect_sandbox(athlete: Athlete) -> Connection:
         create_defaults={"sandbox": True, "shared": True},
     )
     return connection
+
+
+def not_permitted(connection: Connection) -> list[str]:
+    """What the member left unticked. Oura's replies often omit the granted scopes, so each is tried."""
+    collections = list(provider_of(connection).collections.values())
+    today, deadline = connection.athlete.today(), time.monotonic() + PROBE_DEADLINE_S
+    refused = set()
+    for scope, collection in {each.scope: each for each in reversed(collections)}.items():
+        try:
+            client.fetch(connection, Job(collection, Span(today, today), deadline=deadline))
+        except PermissionMissing:
+            refused.add(scope)
+        except UpstreamError:
+            break
+    return [collection.noun for collection in collections if collection.scope in refused]

@@ -10,8 +10,9 @@ from urllib.parse import urlencode
 from django.conf import settings
 from pydantic import ValidationError
 
+from wearables import crypto
 from wearables.errors import UserError
-from wearables.models import Connection
+from wearables.models import Connection, StoredSecret
 from wearables.providers import http
 from wearables.providers.credentials import credentials_of
 from wearables.providers.errors import BadPayload, ReconnectNeeded, RetryLater
@@ -23,7 +24,10 @@ TERMS_NOTICE = (
     "even your own data, and to limit how long that data may be kept. This server stores it, and passes it "
     "to assistants if you share it. Read the agreement and decide for yourself"
 )
-APP_HINT = "set OURA_CLIENT_ID and OURA_CLIENT_SECRET to those of your app at developer.ouraring.com."
+APP_HINT = (
+    "enter those of your app at developer.ouraring.com under Oura app, or set OURA_CLIENT_ID and OURA_CLIENT_SECRET."
+)
+APP_SECRET_NAME = "oura app"
 
 
 @dataclass(frozen=True)
@@ -47,14 +51,26 @@ class _TokenReply(Shape):
     expires_in: float | None = None
 
 
-def _app() -> dict[str, str]:
-    return {"client_id": settings.OURA_CLIENT_ID, "client_secret": settings.OURA_CLIENT_SECRET}
+def app_is_in_settings() -> bool:
+    return bool(settings.OURA_CLIENT_ID and settings.OURA_CLIENT_SECRET)
+
+
+def app_credentials() -> dict[str, str]:
+    """Settings win over what was entered in the browser. Empty where there is neither."""
+    if app_is_in_settings():
+        return {"client_id": settings.OURA_CLIENT_ID, "client_secret": settings.OURA_CLIENT_SECRET}
+    stored = StoredSecret.objects.filter(name=APP_SECRET_NAME).first()
+    return (crypto.unseal(stored.sealed) if stored else None) or {}
+
+
+def save_app(client_id: str, client_secret: str) -> None:
+    StoredSecret(APP_SECRET_NAME, crypto.seal({"client_id": client_id, "client_secret": client_secret})).save()
 
 
 def begin(redirect_uri: str) -> Attempt:
-    app = _app()
-    if not all(app.values()):
-        raise UserError(f"Oura needs an app of your own, with the redirect URI {redirect_uri}: {APP_HINT}")
+    app = app_credentials()
+    if not app:
+        raise UserError(f"Oura needs the credentials of an app with the redirect URI {redirect_uri}: {APP_HINT}")
     state, verifier = secrets.token_urlsafe(24), secrets.token_urlsafe(48)
     query = {
         "response_type": "code",
@@ -83,7 +99,7 @@ def refresh(tokens: Tokens) -> Tokens:
 
 def _request_tokens(**form: str) -> Tokens:
     try:
-        response = http.send("POST", settings.OURA_TOKEN_URL, provider="Oura", data=form | _app())
+        response = http.send("POST", settings.OURA_TOKEN_URL, provider="Oura", data=form | app_credentials())
     except RetryLater as failure:
         # Otherwise the next collection would send the same token again straight away.
         raise RetryLater(str(failure), whole_connection=True, wait_s=failure.wait_s) from None
@@ -92,7 +108,11 @@ def _request_tokens(**form: str) -> Tokens:
         if error == "invalid_grant":
             raise ReconnectNeeded("Oura no longer accepts this authorization.")
         # Anything else is the operator's to fix, and the athlete's tokens are still good.
-        hint = APP_HINT if error == "invalid_client" else "check OURA_TOKEN_URL and the app's redirect URI."
+        hint = (
+            f"the app's credentials are wrong, so {APP_HINT}"
+            if error == "invalid_client"
+            else "check OURA_TOKEN_URL and the app's redirect URI."
+        )
         raise RetryLater(f"Oura issued no token (HTTP {response.status_code}): {hint}", whole_connection=True)
     try:
         reply = _TokenReply.model_validate(http.json_body(response, "Oura"))
@@ -104,7 +124,9 @@ def _request_tokens(**form: str) -> Tokens:
 
 def revoke_tokens(tokens: Tokens) -> None:
     for token in filter(None, (tokens.refresh_token, tokens.access_token)):
-        response = http.send("POST", settings.OURA_REVOKE_URL, provider="Oura", data={"token": token} | _app())
+        response = http.send(
+            "POST", settings.OURA_REVOKE_URL, provider="Oura", data={"token": token} | app_credentials()
+        )
         if not response.is_success:
             raise BadPayload(f"Oura refused to revoke the token (HTTP {response.status_code}).")
 

@@ -1,0 +1,57 @@
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import lru_cache
+from typing import TypeVar
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from mcpgateway.models import AccessEntry
+from oauthserver.models import Grant
+from wearables.access import Access, visible_to
+from wearables.models import User
+
+T = TypeVar("T")
+KEPT_FOR = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class Caller:
+    access: Access
+    grant: Grant | None
+    """None over stdio."""
+
+
+def logged(caller: Caller, tool: str, read: Callable[[Access], T]) -> T:
+    """The entry is written before the answer leaves, so nothing is read unrecorded."""
+    answer = read(caller.access)
+    grant = caller.grant
+    AccessEntry.objects.bulk_create(
+        AccessEntry(
+            athlete=athlete,
+            grant=grant,
+            user_id=grant.user_id if grant else None,
+            assistant=str(grant or "stdio"),
+            tool=tool,
+        )
+        for athlete in caller.access.handed_out.values()
+    )
+    _expire_once_in(hour=time.time() // 3600)
+    return answer
+
+
+@lru_cache(1)
+def _expire_once_in(hour: float) -> None:
+    expire_entries()
+
+
+def expire_entries() -> None:
+    AccessEntry.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def entries_for(user: User) -> QuerySet[AccessEntry]:
+    """An athlete sees everyone who read them. A coach sees their own assistants, not their athletes' private ones."""
+    entries = AccessEntry.objects.filter(athlete__in=visible_to(user))
+    return entries if user.is_superuser else entries.filter(Q(user=user) | Q(athlete__user=user))

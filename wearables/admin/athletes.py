@@ -1,0 +1,159 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+
+from wearables import athletes
+from wearables.access import visible_to
+from wearables.admin.base import RoleAdmin, user_of
+from wearables.errors import UserError
+from wearables.models import Athlete, Connection, User
+from wearables.providers.oura.oauth import TERMS_NOTICE, TERMS_URL
+from wearables.sync import manual, worker
+from wearables.sync.derive import regroup_days
+from wearables.text import clean, name_key
+from wearables.views.forms import ZoneField, form_page, posted
+from wearables.views.guards import athletes_on_pages
+from wearables.views.new_athlete import new_athlete
+
+
+def _sync(request: HttpRequest, connections: QuerySet[Connection]) -> None:
+    for connection in connections:
+        manual.make_due(connection)
+    worker.wake()
+    messages.success(request, "Syncing now.")
+
+
+def _link(page: str, athlete_id: int, text: str) -> str:
+    return format_html('<a href="{}">{}</a>', reverse(page, args=[athlete_id]), text)
+
+
+class AthleteForm(forms.ModelForm):  # type: ignore[type-arg]
+    timezone = ZoneField()
+
+    def clean_name(self) -> str:
+        try:
+            name = athletes.valid_name(self.cleaned_data["name"])
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+        if Athlete.objects.filter(name_key=name_key(name)).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("That name is taken: choose another.")
+        return name
+
+    def clean_display_name(self) -> str:
+        return clean(self.cleaned_data["display_name"], 100)
+
+
+class AthleteAdmin(RoleAdmin):
+    form = AthleteForm
+    list_display = ["name", "display_name", "zone", "has_account", "page"]
+    search_fields = ["name", "name_key", "display_name"]
+    actions = ["sync_now"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Athlete]:
+        return visible_to(user_of(request))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        shared = ["name", "display_name", "timezone", "preferred_source", "sleep_need_h"]
+        return shared + ["coaches"] * user_of(request).is_superuser
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        """An athlete with an account chooses their own coaches."""
+        return ["coaches"] if obj and obj.user_id else []
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        return db_field.formfield(queryset=User.objects.filter(is_staff=True), widget=forms.CheckboxSelectMultiple)
+
+    def save_model(self, request: HttpRequest, obj: Athlete, form: Any, change: bool) -> None:
+        obj.save()
+        if "timezone" in form.changed_data:
+            regroup_days(obj)
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        return new_athlete(request)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        if (athlete := self.get_object(request, object_id)) is None:
+            raise Http404
+        return redirect("erase_athlete", athlete.pk)
+
+    @admin.display(description="Time zone")
+    def zone(self, athlete: Athlete) -> str:
+        return athlete.zone.key
+
+    @admin.display(description="Own account")
+    def has_account(self, athlete: Athlete) -> str:
+        return "Yes" if athlete.user_id else "No"
+
+    @admin.display(description="Data")
+    def page(self, athlete: Athlete) -> str:
+        return _link("athlete", athlete.pk, "Open")
+
+    @admin.action(description="Sync now")
+    def sync_now(self, request: HttpRequest, chosen: QuerySet[Athlete]) -> None:
+        _sync(request, Connection.objects.filter(athlete__in=chosen))
+
+
+class ConnectionAdmin(RoleAdmin):
+    list_display = ["athlete", "provider", "state", "sharing"]
+    list_select_related = ["athlete"]
+    search_fields = ["athlete__name"]
+    ordering = ["athlete__name_key", "-provider"]
+    actions = ["sync_now"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Connection]:
+        return Connection.objects.filter(athlete__in=visible_to(user_of(request)))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*self.get_readonly_fields(request, obj), *["shared"] * self._may_choose_sharing(request, obj)]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["athlete", "provider", "account_id", "state", "stored_credentials"]
+
+    def _may_choose_sharing(self, request: HttpRequest, connection: Connection) -> bool:
+        (who,) = athletes_on_pages(user_of(request), Q(pk=connection.athlete_id))
+        return connection.provider == Connection.Provider.OURA and who.decides
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        notice = format_html('{}: <a href="{}">the agreement</a>.', TERMS_NOTICE, TERMS_URL)
+        return db_field.formfield(help_text=notice)
+
+    def save_model(self, request: HttpRequest, obj: Connection, form: Any, change: bool) -> None:
+        # Saving the whole row could put back a refresh token that a worker has just used up.
+        obj.save(update_fields=form.changed_data)
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        choices = {who.athlete.pk: who.athlete.label for who in athletes_on_pages(user_of(request), Q()) if who.decides}
+        form = forms.Form(posted(request))
+        form.fields["athlete"] = forms.ChoiceField(
+            choices=choices, help_text="Athletes with an account connect their own."
+        )
+        form.fields["provider"] = forms.ChoiceField(
+            label="Source", choices=Connection.Provider.choices, widget=forms.RadioSelect
+        )
+        if form.is_valid():
+            return redirect(f"connect_{form.cleaned_data['provider']}", form.cleaned_data["athlete"])
+        return form_page(request, form, "Add a connection", "Continue")
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        if (connection := self.get_object(request, object_id)) is None:
+            raise Http404
+        return redirect("erase_connection", connection.athlete_id, connection.provider)
+
+    @admin.display(description="Assistants")
+    def sharing(self, connection: Connection) -> str:
+        return "May read it" if connection.shared else "May not read it"
+
+    @admin.display(description="Credentials")
+    def stored_credentials(self, connection: Connection) -> str:
+        link = _link(f"connect_{connection.provider}", connection.athlete_id, "Connect again")
+        return format_html("{} {}", "Stored encrypted, and never shown." if connection.credentials else "None.", link)
+
+    @admin.action(description="Sync now")
+    def sync_now(self, request: HttpRequest, chosen: QuerySet[Connection]) -> None:
+        _sync(request, chosen)

@@ -1,0 +1,80 @@
+import copy
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+
+from wearables.admin.base import RoleAdmin, user_of
+from wearables.models import User
+
+ROLES = {
+    "coach": "Coach: manages their own athletes",
+    "operator": "Operator: sees everything, and manages users",
+    "athlete": "Athlete: sees only themself",
+}
+
+
+class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    role = forms.ChoiceField(
+        choices=ROLES, help_text="An athlete gets their account from an invitation, on their page."
+    )
+    first_password = forms.CharField(
+        required=False,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="Or leave it empty, and send them a password link from the next page.",
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.initial["role"] = self.instance.role if self.instance.pk else "coach"
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if User.objects.filter(username__iexact=username).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("That username is taken: choose another.")
+        return username
+
+    def clean_first_password(self) -> str:
+        password: str = self.cleaned_data["first_password"]
+        if password:
+            validate_password(password)
+        return password
+
+
+class UserAdmin(RoleAdmin):
+    roles = ("operator",)
+    form = UserForm
+    list_display = ["username", "shown_role", "is_active", "last_login"]
+    search_fields = ["username"]
+    ordering = ["username"]
+    change_form_template = "admin/user_form.html"
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["username", "role", "is_active" if obj else "first_password"]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        form = super().get_form(request, obj, change, **options)
+        # Operators cannot lock themselves out, so there is always one.
+        for name in ("role", "is_active") if obj == request.user else ():
+            form.base_fields[name] = copy.deepcopy(form.base_fields[name])
+            form.base_fields[name].disabled = True
+        return form
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_delete_permission(request) and obj != user_of(request)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        role = form.cleaned_data["role"]
+        obj.is_superuser, obj.is_staff = role == "operator", role != "athlete"
+        if not change:
+            obj.set_password(form.cleaned_data["first_password"] or None)
+        obj.save()
+        if role == "athlete":
+            obj.coached_athletes.clear()
+
+    @admin.display(description="Role")
+    def shown_role(self, user: User) -> str:
+        return user.role.title()

@@ -1,0 +1,103 @@
+"""Reads of one connection's rows. After `preload` they come from memory, so a roster costs a fixed few queries."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+
+from wearables.access import Authorised
+from wearables.days import Span
+from wearables.models import Activity, Connection, Coverage, DailyMetrics, Document, Event
+from wearables.providers.intervals import shapes
+from wearables.providers.registry import provider_of
+from wearables.queries.series import Days
+
+
+def _days(connections: list[Connection], span: Span) -> Iterable[Any]:
+    rows = DailyMetrics.objects.filter(connection__in=connections, day__range=(span.start, span.end))
+    return rows.order_by("day").values_list("connection_id", "day", "values", named=True)
+
+
+def _activities(connections: list[Connection], span: Span) -> QuerySet[Activity]:
+    rows = Activity.objects.filter(connection__in=connections, day__range=(span.start, span.end))
+    return rows.order_by("start_local", "remote_id")
+
+
+def _events(connections: list[Connection], span: Span) -> QuerySet[Event]:
+    rows = Event.objects.filter(connection__in=connections, start_day__lte=span.end, end_day__gte=span.start)
+    return rows.order_by("start_day", "category", "remote_id")
+
+
+def _model_changes(connections: list[Connection]) -> QuerySet[Event]:
+    changes = Event.objects.filter(connection__in=connections, category="FITNESS_DAYS")
+    return changes.select_related("document").order_by("start_day")
+
+
+def _profiles(connections: list[Connection]) -> QuerySet[Document]:
+    return Document.objects.filter(connection__in=connections, collection="profile")
+
+
+def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
+    connections = list(Connection.objects.filter(athlete__in=[who.athlete for who in everyone]))
+    coverages = {
+        (each.connection_id, each.collection): each for each in Coverage.objects.filter(connection__in=connections)
+    }
+    own = defaultdict(list)
+    for connection in connections:
+        own[connection.athlete_id].append(connection)
+    for who in everyone:
+        keys = [(each.pk, name) for each in own[who.athlete.pk] for name in provider_of(each).collections]
+        who.remember(own[who.athlete.pk], {key: coverages.get(key) or Coverage(collection=key[1]) for key in keys})
+        for connection in who.all_connections:
+            connection.athlete = who.athlete
+
+    readable = [connection for who in everyone for connection in who.connections]
+    tables: dict[str, tuple[Span | None, Iterable[Any]]] = {
+        "days": (nights, _days(readable, nights)),
+        "activities": (training, _activities(readable, training)),
+        "events": (training, _events(readable, training)),
+        "model_changes": (None, _model_changes(readable)),
+        "profiles": (None, _profiles(readable)),
+    }
+    for name, (span, rows) in tables.items():
+        by_connection = defaultdict(list)
+        for row in rows:
+            by_connection[row.connection_id].append(row)
+        for who in everyone:
+            who.preloaded[name] = span, {connection.pk: by_connection[connection.pk] for connection in who.connections}
+
+
+def _in_memory(who: Authorised, name: str, connection: Connection, span: Span | None = None) -> list[Any] | None:
+    loaded, rows = who.preloaded.get(name, (None, {}))
+    covers = span is None or (loaded is not None and span.start in loaded and span.end in loaded)
+    return rows.get(connection.pk) if covers else None
+
+
+def days(who: Authorised, connection: Connection, span: Span) -> Days:
+    rows = _in_memory(who, "days", connection, span)
+    return {row.day: row.values for row in (_days([connection], span) if rows is None else rows) if row.day in span}
+
+
+def activities(who: Authorised, connection: Connection, span: Span) -> list[Activity]:
+    rows = _in_memory(who, "activities", connection, span)
+    return list(_activities([connection], span)) if rows is None else [row for row in rows if row.day in span]
+
+
+def events(who: Authorised, connection: Connection, span: Span) -> list[Event]:
+    """Hidden ones included."""
+    rows = _in_memory(who, "events", connection, span)
+    if rows is None:
+        return list(_events([connection], span))
+    return [row for row in rows if row.start_day <= span.end and row.end_day >= span.start]
+
+
+def model_changes(who: Authorised, connection: Connection) -> list[Event]:
+    rows = _in_memory(who, "model_changes", connection)
+    return list(_model_changes([connection])) if rows is None else rows
+
+
+def profile(who: Authorised, connection: Connection) -> shapes.Profile:
+    rows = _in_memory(who, "profiles", connection)
+    payloads = [document.payload for document in (_profiles([connection]) if rows is None else rows)]
+    return shapes.Profile.model_validate(payloads[0] if payloads else {"id": "0"})

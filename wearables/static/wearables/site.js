@@ -1,0 +1,47 @@
+// Conveniences only: every page works without this file.
+"use strict";
+
+function proposeZone(select) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const isFreshForm = !select.form.querySelector("[role=alert]");
+  if (isFreshForm && [...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+function offerCopy(button) {
+  if (!navigator.clipboard) return;
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(button.parentElement.querySelector("code").textContent);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  });
+}
+
+function showProgress(card, source) {
+  const badge = card.querySelector("[data-state]");
+  badge.className = `badge ${source.state}`;
+  if (badge.textContent !== source.label) badge.textContent = source.label;
+  card.querySelector("[data-synced]").textContent = source.synced;
+  Object.assign(card.querySelector("progress"), { value: source.percent, hidden: !source.busy });
+}
+
+function followSync(panel, triesLeft = 20) {
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + panel.dataset.progress);
+  socket.addEventListener("message", (event) => {
+    const isBusy = () => Boolean(panel.querySelector("progress:not([hidden])"));
+    const wasBusy = isBusy();
+    for (const source of JSON.parse(event.data)) {
+      const card = panel.querySelector(`[data-provider="${source.provider}"]`);
+      if (card.querySelector("progress")) showProgress(card, source);
+    }
+    // Reloading by itself could throw away a half-filled form, or someone's place on the page.
+    if (wasBusy && !isBusy()) document.querySelector("[data-finished]").hidden = false;
+  });
+  socket.addEventListener("close", (event) => {
+    if (!event.wasClean && triesLeft > 0) setTimeout(() => followSync(panel, triesLeft - 1), 5000);
+  });
+}
+
+document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
+document.querySelectorAll("[data-copy]").forEach(offerCopy);
+document.querySelectorAll("[data-progress]").forEach((panel) => followSync(panel));

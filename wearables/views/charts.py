@@ -1,0 +1,41 @@
+from django.http import Http404, HttpRequest, HttpResponse
+
+from wearables.access import Authorised
+from wearables.days import Span
+from wearables.errors import UserError
+from wearables.metrics import FITNESS
+from wearables.queries import charts, daily
+from wearables.views.guards import about_athlete
+
+RANGES = {30: "30 days", 90: "90 days", 365: "1 year", 1825: "5 years"}
+CHARTS = {
+    "sleep": ("Sleep", ("total_h",)),
+    "hrv": ("Heart rate variability", ("avg_hrv", "hrv_sdnn")),
+    "fitness": ("Fitness, fatigue and form", ("form",)),
+}
+
+
+def chosen_span(request: HttpRequest, who: Authorised) -> Span:
+    days = next((days for days in RANGES if str(days) == request.GET.get("days")), 90)
+    return Span.ending(who.athlete.today(), days)
+
+
+@about_athlete()
+def chart(request: HttpRequest, who: Authorised, name: str) -> HttpResponse:
+    from wearables.charts import canvas
+    from wearables.charts.daily import load_chart, metric_chart
+
+    if name not in CHARTS:
+        raise Http404
+    span, size = chosen_span(request, who), canvas.PHONE if "narrow" in request.GET else canvas.PAGE
+    try:
+        _, panels = charts.metric_panels(who, CHARTS[name][1], span)
+    except UserError:
+        panels = []
+    if not panels:
+        raise Http404
+    if name == "fitness":
+        png = load_chart(who.athlete.name, daily.load(who, FITNESS, span), size)
+    else:
+        png = metric_chart(who.athlete.name, span, panels[:1], size)
+    return HttpResponse(png, content_type="image/png")

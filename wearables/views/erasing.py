@@ -1,0 +1,78 @@
+"""Disconnecting, which keeps history, and erasing, which does not."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from wearables import connections
+from wearables.access import Authorised
+from wearables.text import name_key
+from wearables.views.forms import form_page, posted
+from wearables.views.guards import about_athlete
+
+
+def _typed_name(request: HttpRequest, who: Authorised) -> forms.Form:
+    def is_the_name(typed: str) -> None:
+        if name_key(typed) != who.athlete.name_key:
+            raise forms.ValidationError("That is not the name, so nothing was erased.")
+
+    form = forms.Form(posted(request))
+    form.fields["confirmation"] = forms.CharField(
+        label=f"Type {who.athlete} to confirm",
+        validators=[is_the_name],
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+    return form
+
+
+def _report(request: HttpRequest, done: str, *warnings: str | None) -> None:
+    messages.success(request, done)
+    for warning in filter(None, warnings):
+        messages.error(request, warning)
+
+
+@about_athlete(lambda who: who.may_erase)
+def disconnect(request: HttpRequest, who: Authorised, provider: str) -> HttpResponse:
+    connection = get_object_or_404(who.athlete.connections, provider=provider)
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        _report(request, f"{connection.label} is disconnected.", connections.disconnect(connection))
+        return redirect("athlete", who.athlete.pk)
+    intro = "Syncing stops and the credentials are forgotten. What is already stored stays, and can still be read."
+    return form_page(
+        request,
+        form,
+        f"Disconnect {connection.label} for {who.athlete}?",
+        "Disconnect",
+        intro=intro,
+        athlete=who.athlete,
+    )
+
+
+@about_athlete(lambda who: who.may_erase)
+def erase_connection(request: HttpRequest, who: Authorised, provider: str) -> HttpResponse:
+    connection = get_object_or_404(who.athlete.connections, provider=provider)
+    form = _typed_name(request, who)
+    if form.is_valid():
+        _report(
+            request, f"Everything from {connection.label} is erased.", connections.disconnect(connection, erase=True)
+        )
+        return redirect("athlete", who.athlete.pk)
+    intro = (
+        f"This removes the connection and everything stored from it, for good. Nothing changes at {connection.label}."
+    )
+    title = f"Erase {who.athlete}'s {connection.label} data?"
+    return form_page(request, form, title, "Erase", intro=intro, athlete=who.athlete, is_destructive=True)
+
+
+@about_athlete(lambda who: who.may_erase)
+def erase_athlete(request: HttpRequest, who: Authorised) -> HttpResponse:
+    form = _typed_name(request, who)
+    if form.is_valid():
+        _report(request, "The athlete and all their data are erased.", *connections.remove_athlete(who.athlete))
+        return redirect("home")
+    intro = "This removes the athlete, their connections, data, access log and athlete's account, for good."
+    return form_page(
+        request, form, f"Erase {who.athlete}?", "Erase", intro=intro, athlete=who.athlete, is_destructive=True
+    )

@@ -1,0 +1,64 @@
+"""Fields and helpers that several pages share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from wearables.errors import UserError
+from wearables.zones import canonical_zone, zone_names
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def form_page(
+    request: HttpRequest, form: forms.BaseForm, title: str, button: str, template: str = "form.html", **context: Any
+) -> HttpResponse:
+    return render(request, template, {"form": form, "title": title, "button": button, **context})
+
+
+def message_page(request: HttpRequest, title: str, *paragraphs: str, status: int = 200, **context: Any) -> HttpResponse:
+    return render(request, "message.html", {"title": title, "paragraphs": paragraphs, **context}, status=status)
+
+
+@contextmanager
+def errors_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Shows a caller's mistake beside the field that it is about."""
+    try:
+        yield
+    except UserError as error:
+        form.add_error(field, str(error))
+
+
+class SecretField(forms.CharField):
+    """Never sent back to the browser, and not offered to its password manager."""
+
+    widget = forms.PasswordInput(attrs={"autocomplete": "off", "spellcheck": "false"})
+
+
+class ZoneField(forms.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        choices = [("", "Learn it from Intervals.icu"), *((zone, zone.replace("_", " ")) for zone in zone_names())]
+        super().__init__(label="Time zone", required=False, choices=choices, **options)
+
+    def to_python(self, value: Any) -> str:
+        try:
+            return canonical_zone(value) if value else ""
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+def sharing_choice() -> forms.TypedChoiceField:
+    """It has no default."""
+    return forms.TypedChoiceField(
+        label="May assistants read the ring's data?",
+        choices=[("yes", "Yes, share it with assistants"), ("no", "No, show it only on these pages")],
+        coerce=lambda answer: answer == "yes",
+        widget=forms.RadioSelect,
+        error_messages={"required": "Choose whether assistants may read the ring's data."},
+    )

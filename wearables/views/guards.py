@@ -1,0 +1,64 @@
+"""Decorators through which a page gets its user, or an authorised athlete. It never sees an id."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+
+from wearables.access import CATEGORIES, Authorised, authorise
+from wearables.models import User
+
+View = Callable[..., HttpResponse]
+
+
+def signed_in(view: View) -> View:
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if not isinstance(request.user, User):
+            return redirect_to_login(request.get_full_path())
+        return view(request, request.user, **arguments)
+
+    return guarded
+
+
+def role_needed(*roles: str) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @signed_in
+        @wraps(view)
+        def guarded(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
+            if user.role not in roles:
+                raise PermissionDenied(f"Only {' or '.join(f'the {role}' for role in roles)} can do this.")
+            return view(request, user, **arguments)
+
+        return guarded
+
+    return decorate
+
+
+def athletes_on_pages(user: User, among: Q) -> list[Authorised]:
+    return authorise(user, among, CATEGORIES, for_assistant=False).athletes
+
+
+def about_athlete(allowed: Callable[[Authorised], bool] = lambda who: True) -> Callable[[View], View]:
+    """Unknown and forbidden athletes both give 404."""
+
+    def decorate(view: View) -> View:
+        @signed_in
+        @wraps(view)
+        def guarded(request: HttpRequest, user: User, pk: int, **arguments: Any) -> HttpResponse:
+            who = next(iter(athletes_on_pages(user, Q(pk=pk))), None)
+            if who is None:
+                raise Http404
+            if not allowed(who):
+                raise PermissionDenied(f"{who.athlete} has an account of their own, so this is theirs to do.")
+            return view(request, who, **arguments)
+
+        return guarded
+
+    return decorate
