@@ -1,5 +1,6 @@
 """The entry point behind `wearables-mcp`, `manage.py` and `manage.sh`."""
 
+import gc
 import importlib
 import os
 import sys
@@ -39,6 +40,8 @@ def main() -> None:
     if arguments == ["--version"]:
         sys.stdout.write(f"{__version__}\n")
         return
+    # Start-up and syncing make many objects and few cycles, so the default collects far too often.
+    gc.set_threshold(50_000, 20, 20)
     # Everything this program writes holds health data or secrets.
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -21,6 +22,7 @@ from tests.support.oauth import PASSWORD
 from tests.support.people import Ring, Training
 from wearables.simulator.server import Simulator, environment_for, settings_for
 
+gc.set_threshold(50_000, 20, 20)
 hypothesis_settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,5 +1,6 @@
 """HTTP as both providers need it: one pool, deadlines, short retries and `Retry-After`."""
 
+import atexit
 import json
 import math
 import time
@@ -26,12 +27,14 @@ class Hiccup(RetryLater):
 
 @cache
 def _client() -> httpx.Client:
-    return httpx.Client(
+    client = httpx.Client(
         headers={"User-Agent": f"wearables-mcp/{__version__}", "Accept": "application/json"},
         # All athletes share this client, so it must remember nothing.
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         mounts={"all://127.0.0.1": None, "all://localhost": None},
     )
+    atexit.register(client.close)
+    return client
 
 
 def send(method: str, url: str, *, provider: str, deadline: float | None = None, **options: Any) -> httpx.Response:
