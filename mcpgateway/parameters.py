@@ -132,7 +132,7 @@ END_DATE = Parameter("end_date", aliases=("newest",))
 BUCKET = Parameter("bucket", choices=("day", "week", "month"))
 RAW = Parameter("raw", "boolean", "Source records")
 DATE = Parameter("date", description="ISO, today (default), yesterday, or like -3d")
-ACTIVITY_ID = Parameter("activity_id", description="From list_activities", required=True)
+ACTIVITY_ID = Parameter("activity_id", description="From list_activities, or latest, or an ISO date", required=True)
 OFFSET = Parameter("offset", "integer")
 
 

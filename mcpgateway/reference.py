@@ -47,7 +47,7 @@ def tools_page() -> str:
 
 def metrics_page() -> str:
     rows = []
-    for metric in CATALOGUE.values():
+    for metric in (each for each in CATALOGUE.values() if each.is_listed):
         is_clock = metric.aggregation == "clock"
         plausible = "{:g} to {:g}".format(*metric.plausible) if metric.plausible and not is_clock else ""
         aggregation = "circular mean" if is_clock else metric.aggregation

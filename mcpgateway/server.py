@@ -9,7 +9,7 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
-from mcpgateway import resources, results
+from mcpgateway import recipes, resources, results
 from mcpgateway.access_log import Caller, logged
 from mcpgateway.parameters import read_arguments
 from mcpgateway.registry import Call, Illustrated, Tool
@@ -60,6 +60,25 @@ def _call(access: Access, name: str, arguments: dict[str, Any]) -> list[types.Co
 
 def _failure(message: str) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+
+
+async def _list_prompts(context: Context, params: object) -> types.ListPromptsResult:
+    def describe(recipe: recipes.Recipe) -> types.Prompt:
+        arguments = [
+            types.PromptArgument(name=name, description=recipes.ARGUMENTS[name], required=name in recipe.needs)
+            for name in (*recipe.needs, *["athlete"] * recipe.is_about_one)
+        ]
+        return types.Prompt(name=recipe.name, title=recipe.title, description=recipe.title, arguments=arguments)
+
+    return types.ListPromptsResult(prompts=[describe(recipe) for recipe in recipes.RECIPES.values()])
+
+
+async def _get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    try:
+        text = recipes.prompt(params.name, params.arguments or {})
+    except UserError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from None
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
 
 def build_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
@@ -114,4 +133,6 @@ def build_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
         on_list_resources=list_resources,
         on_list_resource_templates=list_templates,
         on_read_resource=read_resource,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=_get_prompt,
     )

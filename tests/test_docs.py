@@ -9,7 +9,7 @@ from django.core.management import get_commands, load_command_class
 from packaging.requirements import Requirement
 
 from config.cli import OVERVIEW
-from mcpgateway import reference
+from mcpgateway import recipes, reference
 from tests.support.commands import ROOT
 from wearables.management.base import BaseCommand
 
@@ -20,7 +20,7 @@ OUR_COMMANDS = {
 
 def assert_current(path, text):
     if os.environ.get("UPDATE_SNAPSHOTS"):
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     assert path.read_text() == text, "Run with UPDATE_SNAPSHOTS=1 and read the diff."
 
@@ -28,6 +28,7 @@ def assert_current(path, text):
 def test_the_generated_pages_are_current():
     assert_current(ROOT / "docs/tools.md", reference.tools_page())
     assert_current(ROOT / "docs/metrics.md", reference.metrics_page())
+    assert_current(ROOT / "skills/wearables/SKILL.md", recipes.skill())
 
 
 def test_tool_schemas_match_their_snapshots(assistant):

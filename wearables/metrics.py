@@ -31,6 +31,8 @@ class Metric:
     least_spread: float = 0.0
     """A floor under its night-to-night standard deviation, so that a steady run does not make a flicker unusual."""
     log_scale: bool = False
+    is_listed: bool = True
+    """False for what exists only to work out another metric."""
 
     @property
     def is_text(self) -> bool:
@@ -88,6 +90,11 @@ _METRICS = (
     Metric("wake_time", "Got up, by the local clock", "", 0, _MINUTES, aggregation="clock"),
     Metric("utc_offset_h", "Local clock against UTC on waking", "h", 2, (-14, 14), aggregation="last"),
     _words("night_status", "Set where the night is split or still in progress"),
+    Metric("asleep_spans", "Minutes from midnight in which the athlete slept", "", is_listed=False),
+    Metric("sleep_debt_h", "Sleep debt over 14 days", "h", 1, (0, 200), "lower", "last"),
+    Metric("sleep_regularity", "Sleep regularity index over 14 days", "-100 to 100", 0, (-100, 100), "higher", "last"),
+    Metric("hrv_7d", "HRV over seven nights (geometric mean)", "ms", 1, (1, 400), "higher", "last"),
+    Metric("hrv_cv_pct", "Variation of ln(HRV) over seven nights", "%", 1, (0, 1000), "lower", "last"),
     _score("sleep_score", "Sleep score"),
     _score("total_sleep_score", "Sleep contributor: duration"),
     _score("deep_sleep_score", "Sleep contributor: deep sleep"),
@@ -128,6 +135,8 @@ _METRICS = (
     Metric("form", "Form: ctl minus atl", "", 1, (-3000, 3000), aggregation="last"),
     Metric("ramp_rate", "Change in ctl over 7 days", "", 1, (-3000, 3000), aggregation="last"),
     Metric("load", "Training load", "", 0, (0, 20_000), aggregation="sum"),
+    Metric("monotony", "Mean daily load over its deviation, for 7 days", "", 2, (0, 1000), aggregation="last"),
+    Metric("strain", "Load times monotony, for 7 days", "", 0, (0, 1_000_000), aggregation="last"),
     Metric("eftp_w", "Estimated cycling threshold power", "W", 0, (20, 800), "higher", "last"),
     Metric("hrv_sdnn", "HRV (SDNN)", "ms", 0, (1, 500), "higher", least_spread=0.05, log_scale=True),
     Metric("resting_hr", "Resting heart rate", "bpm", 0, _PULSE, "lower", least_spread=1.5),

@@ -8,7 +8,7 @@ from wearables.access import Authorised
 from wearables.days import Span
 from wearables.errors import UserError
 from wearables.metrics import CATALOGUE, CUSTOM_PREFIX, FITNESS, metric_for
-from wearables.queries import daily, status
+from wearables.queries import catalogue, daily, status
 from wearables.queries.gaps import Provenance
 from wearables.text import quoted, suggestion
 
@@ -16,7 +16,7 @@ METRICS = Parameter("metrics", "array", "Column keys, like total_h, avg_hrv")
 
 
 def known_keys(who: Authorised, asked: list[str]) -> list[str]:
-    known = {key.lower(): key for key in CATALOGUE}
+    known = {key.lower(): key for key, metric in CATALOGUE.items() if metric.is_listed}
     if any(key.lower() not in known for key in asked):
         custom = [key for key in daily.inventory(who) if key.startswith(CUSTOM_PREFIX)]
         known = {name.lower(): key for key in custom for name in (key, key.removeprefix(CUSTOM_PREFIX))} | known
@@ -37,18 +37,18 @@ def span_for(call: Call, keys: Sequence[str]) -> Span:
 
 @tool("Metrics", ATHLETE, METRICS, *date_range(30), BUCKET)
 def get_metrics(call: Call) -> Result:
-    """Use to set any daily metrics side by side, with statistics. Without metrics, lists those that the
-    athlete has."""
+    """Use to set any daily metrics side by side, with statistics, such as sleep_debt_h, sleep_regularity, hrv_7d or
+    monotony. Without metrics, lists those that the athlete has."""
     if not call["metrics"]:
         return _available(call.who)
     keys = known_keys(call.who, call["metrics"])
-    return daily_table(call.who, daily.load(call.who, keys, span_for(call, keys)), call["bucket"])
+    return daily_table(call.who, catalogue.load(call.who, keys, span_for(call, keys)), call["bucket"])
 
 
 def _available(who: Authorised) -> Result:
     rows = [
         [key, metric_for(key).label, metric_for(key).unit, len(days), days[0], days[-1]]
-        for key, days in daily.inventory(who).items()
+        for key, days in catalogue.inventory(who).items()
     ]
     provenance = Provenance([connection.source for connection in who.connections])
     for each in status.statuses(who):

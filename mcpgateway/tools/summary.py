@@ -2,21 +2,30 @@ from dataclasses import replace
 from typing import Any
 
 from mcpgateway import results
-from mcpgateway.parameters import ATHLETE, BUCKET, date_range
+from mcpgateway.parameters import ATHLETE, BUCKET, Parameter, date_range
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded, scaled
-from wearables.analysis.buckets import MOST_ROWS, Bucket, bucket_of
-from wearables.days import DAY, intersect
+from mcpgateway.tables import shown
+from wearables.analysis.buckets import MOST_ROWS, Bucket, aggregate, bucket_of
+from wearables.days import DAY, Span, intersect
 from wearables.models import Activity, Connection
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, events, sources, training
+from wearables.queries import activities, daily, events, sources, training
 from wearables.queries.gaps import synced_days
+from wearables.queries.series import Daily
 from wearables.queries.training import Totals
 
 MOST_SPORT_ROWS = 120
+NIGHTS = ("total_h", "avg_hrv")
 
 
-@tool("Training summary", ATHLETE, *date_range(84), replace(BUCKET, choices=("week", "month")))
+@tool(
+    "Training summary",
+    ATHLETE,
+    *date_range(84),
+    replace(BUCKET, choices=("week", "month")),
+    Parameter("with_sleep", "boolean", "Add mean sleep and HRV"),
+)
 def get_training_summary(call: Call) -> Result:
     """Use for training totals by week and sport: hours, distance, load, easy/moderate/hard mix, monotony, and
     how much of the plan was done."""
@@ -39,6 +48,8 @@ def get_training_summary(call: Call) -> Result:
 
     bucket: Bucket = call["bucket"] or ("week" if span.days <= 7 * MOST_ROWS else "month")
     periods = _periods(call, whole, bucket, connection)
+    nights = daily.load_if_any(who, NIGHTS if call["with_sleep"] else (), span)
+    provenance.add(nights.provenance)
     by_sport = [
         {bucket: label, "sport": sport} | _volume(done)
         for label, part in periods.items()
@@ -52,7 +63,10 @@ def get_training_summary(call: Call) -> Result:
         "total": results.compact(_figures(whole, connection is not None) | {"monotony": None}) if periods else None,
         "total_by_sport": {sport: results.compact(_volume(done)) for sport, done in _by_sport(whole).items()},
         **results.table_of(
-            [{bucket: label} | _figures(part, connection is not None) for label, part in periods.items()]
+            [
+                {bucket: label} | _figures(part, connection is not None) | _nights(nights, part.span)
+                for label, part in periods.items()
+            ]
         ),
         "partial": [label for label, part in periods.items() if part.span != bucket_of(part.span.start, bucket)],
         "by_sport": results.table_of(by_sport) if by_sport else None,
@@ -79,6 +93,17 @@ def _periods(call: Call, whole: Totals, bucket: Bucket, connection: Connection |
             periods[f"{calendar.start:%Y-%m}" if bucket == "month" else str(calendar.start)] = whole.within(span)
         day = calendar.end + DAY
     return periods
+
+
+def _nights(nights: Daily, span: Span) -> Result:
+    """Means of the nights that ended in `span`."""
+    figures: Result = {}
+    for key, series in nights.series.items():
+        values = [value for day, value in series.numbers.items() if day in span]
+        figures[key] = shown(series.metric, aggregate(values, "mean"))
+        if key == "total_h":
+            figures["nights"] = len(values)
+    return figures
 
 
 def _by_sport(totals: Totals) -> dict[str, list[Activity]]:

@@ -78,7 +78,7 @@ def test_with_several_athletes_nobody_is_the_default(ring, assistant):
     coach = assistant(ring("alex"), ring("kim"))
 
     for tool, arguments in every_call():
-        if tool != "get_status":
+        if tool not in ("get_status", "get_roster"):
             assert "one of alex, kim" in coach.error(tool, **arguments)
     assert "several athletes" in coach.request("resources/read", {"uri": "oura://today"})["error"]["message"]
 

@@ -51,7 +51,7 @@ def test_results_keep_to_their_budgets(ring, assistant, simulator):
         assert not result.get("isError"), (tool, result)
         assert len(result["content"][0]["text"].encode()) <= 20_000
 
-    everything = {"metrics": list(CATALOGUE), "bucket": "day"}
+    everything = {"metrics": [key for key, metric in CATALOGUE.items() if metric.is_listed], "bucket": "day"}
     days, page = [], ask.call("get_metrics", days_back=400, **everything)
     total = page["period"]["days_with_data"]
     while rest := re.search(r"start_date=(\S+) and end_date=([\d-]+)", notes(page)):

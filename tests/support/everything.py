@@ -7,6 +7,8 @@ def every_call(activity_id="i1"):
     needed = {
         "metrics": "total_h,avg_hrv,steps",
         "activity_id": activity_id,
+        "cause": "load",
+        "change_date": "-14d",
         "path": f"/activity/{activity_id}",
     }
     for name, tool in TOOLS.items():

@@ -7,7 +7,6 @@ from datetime import date
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from wearables.analysis.summary import unwrap_clock
 from wearables.charts.canvas import BLUE, CHAT, GREEN, GREY, INK, ORANGE, PROJECTED, SKY, Size, canvas, day_number
 from wearables.days import Span
 from wearables.queries.charts import Panel
@@ -29,7 +28,7 @@ def _projection(series: Series) -> dict[date, float]:
 
 
 def _line(axis: Axes, series: Series, colour: str, label: str = "", width: float = 1.6) -> None:
-    numbers = unwrap_clock(series.numbers) if series.metric.aggregation == "clock" else series.numbers
+    numbers = series.on_a_line
     x, y = _points(numbers)
     # Without a marker, a day between two gaps would not show at all.
     padded = [math.nan, *y, math.nan]

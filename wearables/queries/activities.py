@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
+from django.db.models import Q
+
 from wearables.access import Authorised
 from wearables.days import Span
 from wearables.errors import UserError
@@ -112,8 +114,13 @@ def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
     activity_id = activity_id.rstrip("/").rpartition("/activities/")[2]
     if training := sources.optional_source(who, Connection.Provider.INTERVALS):
         demand.refresh(who, training, "activities", "events")
-    for connection in who.connections if activity_id.isprintable() else []:
-        rows = Activity.objects.filter(connection=connection, remote_id=activity_id).select_related("document")
+    which = Q(remote_id=activity_id)
+    if activity_id.lower() == "latest":
+        which = Q()
+    elif re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", activity_id):
+        which = Q(start_local__startswith=activity_id)
+    for connection in reversed(who.connections):
+        rows = Activity.objects.filter(which, connection=connection).select_related("document").order_by("-start_local")
         if activity := rows.first():
             activity.name = who.screened(activity.name)
             return activity, connection

@@ -7,7 +7,7 @@ from datetime import date
 from wearables.access import Authorised
 from wearables.analysis.baseline import WINDOW_DAYS, Baseline, baseline_before
 from wearables.days import DAY, Span
-from wearables.queries import daily
+from wearables.queries import catalogue, daily
 from wearables.queries.series import Daily, Series
 
 
@@ -19,7 +19,7 @@ class Panel:
 
 def metric_panels(who: Authorised, keys: Sequence[str], span: Span) -> tuple[Daily, list[Panel]]:
     """A panel for each metric that has numbers."""
-    loaded = daily.load(who, keys, span)
+    loaded = catalogue.load(who, keys, span)
     drawable = [series for series in loaded.series.values() if series.numbers or series.projected]
     return loaded, [Panel(series, _band(who, series)) for series in drawable]
 

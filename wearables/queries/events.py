@@ -9,13 +9,14 @@ from django.db.models import Q, QuerySet
 from wearables.access import Authorised
 from wearables.days import DAY, Span
 from wearables.models import Activity, Connection, Event
-from wearables.queries import gaps
+from wearables.queries import gaps, stored
 from wearables.queries.activities import sport_key
 from wearables.queries.setup import training_source
 from wearables.sync import demand
 
 RACES = ("RACE_A", "RACE_B", "RACE_C")
 UNWELL = ("SICK", "INJURED")
+PAIRED_WITHIN_DAYS = 7
 LEAST_SHARE_DONE = 0.5
 Outcome = Literal["done", "missed", "unknown", "planned"]
 
@@ -42,18 +43,23 @@ def overlapping(who: Authorised, span: Span) -> tuple[list[Entry], gaps.Provenan
     connection = training_source(who)
     if span.end >= who.athlete.today() - DAY:
         demand.refresh(who, connection, "activities", "events")
-    found = visible(who, connection).filter(start_day__lte=span.end, end_day__gte=span.start)
-    events = [_screened(who, event) for event in found.order_by("start_day", "category", "remote_id")]
-    provenance = gaps.explain(who, connection, span, {"events": None, "activities": None})
-    around = span.padded(7)
-    activities = list(Activity.objects.filter(connection=connection, day__range=(around.start, around.end)))
+    return entries(who, connection, span), gaps.explain(who, connection, span, {"events": None, "activities": None})
+
+
+def visible_in(who: Authorised, connection: Connection, span: Span) -> list[Event]:
+    return [_screened(who, event) for event in stored.events(who, connection, span) if not event.hidden or who.manages]
+
+
+def entries(who: Authorised, connection: Connection, span: Span) -> list[Entry]:
+    events = visible_in(who, connection, span)
+    activities = stored.activities(who, connection, span.padded(PAIRED_WITHIN_DAYS))
     (coverage,) = who.coverages(connection, ["activities"])
     last_synced = coverage.synced_at.astimezone(who.athlete.zone).date() if coverage.synced_at else date.min
     known_days = [Span(each.start, min(each.end, last_synced - DAY)) for each in coverage.fetched if coverage.synced_at]
 
     partners = _partners([event for event in events if _is_session(event)], activities)
     stub_days = {activity.day for activity in activities if activity.is_stub}
-    entries = []
+    found = []
     for event in events:
         outcome: Outcome | None = None
         if event.pk in partners or (event.paired_activity_id and _is_session(event)):
@@ -64,8 +70,8 @@ def overlapping(who: Authorised, span: Span) -> tuple[list[Entry], gaps.Provenan
             outcome = "planned"
         elif _is_session(event):
             outcome = "missed" if any(event.end_day in known for known in known_days) else "unknown"
-        entries.append(Entry(event, outcome, partners.get(event.pk)))
-    return entries, provenance
+        found.append(Entry(event, outcome, partners.get(event.pk)))
+    return found
 
 
 def _is_session(event: Event) -> bool:

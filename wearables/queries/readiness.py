@@ -1,49 +1,99 @@
-"""A night set against the athlete's own baseline."""
+"""A night set against the athlete's own baseline, and whether it is worth a flag."""
 
 from dataclasses import dataclass
 from datetime import date
 
 from wearables.access import Authorised
+from wearables.analysis import flags
 from wearables.analysis.baseline import WINDOW_DAYS, Baseline, baseline_before
-from wearables.days import Span
+from wearables.days import DAY, Span
 from wearables.metrics import Metric
-from wearables.queries import daily
-from wearables.queries.gaps import Provenance
+from wearables.queries import cycle, daily
 from wearables.queries.series import Daily
 
 # Each group measures one thing, so only its first metric with a value is used.
-SIGNALS = (("avg_hrv", "hrv_sdnn"), ("lowest_hr", "resting_hr"), ("avg_breath",), ("temp_deviation_c",), ("total_h",))
-KEYS = tuple(key for group in SIGNALS for key in group)
+SIGNALS = {
+    "HRV": ("avg_hrv", "hrv_sdnn"),
+    "pulse": ("lowest_hr", "resting_hr"),
+    "breathing": ("avg_breath",),
+    "temperature": ("temp_deviation_c",),
+    "sleep": ("total_h",),
+}
+KEYS = tuple(key for group in SIGNALS.values() for key in group)
+HISTORY_DAYS = WINDOW_DAYS + 2
+CYCLE_REASON = "the luteal phase of the cycle, which raises temperature and pulse and lowers HRV"
 
 
 @dataclass(frozen=True)
 class Signal:
+    name: str
     metric: Metric
     source: str
     value: float
     baseline: Baseline | None
 
+    @property
+    def position(self) -> str | None:
+        return self.baseline.position(self.value) if self.baseline else None
+
 
 @dataclass(frozen=True)
 class Night:
+    day: date
     signals: list[Signal]
-    latest: date | None
-    """The last day with any signal, up to the one asked about."""
-    provenance: Provenance
+    assessment: flags.Assessment
+    is_luteal: bool | None
+    """None where the phase is unknown or not granted."""
+
+    @property
+    def normal(self) -> list[str]:
+        return [signal.name for signal in self.signals if signal.position == "normal"]
+
+    @property
+    def may_be_cycle(self) -> bool:
+        return bool(self.is_luteal and {"HRV", "pulse", "temperature"} & set(self.assessment.odd))
+
+    @property
+    def finding(self) -> str:
+        """Such as "HRV low, pulse high (2 nights running)". Empty where nothing is worse than usual."""
+        return ", ".join(
+            f"{signal.name} {signal.position}" + " (2 nights running)" * (signal.name in self.assessment.persistent)
+            for signal in self.signals
+            if signal.name in self.assessment.odd
+        )
 
 
-def signals_on(day: date, history: Daily) -> list[Signal]:
+def _signals(day: date, history: Daily) -> list[Signal]:
     signals = []
-    for group in SIGNALS:
-        for series in (history.series[key] for key in group if key in history.series):
-            if day in series.numbers:
-                baseline = baseline_before(day, series.numbers, series.metric)
-                signals.append(Signal(series.metric, series.source, series.numbers[day], baseline))
-                break
+    for name, keys in SIGNALS.items():
+        series = next(
+            (history.series[k] for k in keys if k in history.series and day in history.series[k].numbers), None
+        )
+        if series:
+            baseline = baseline_before(day, series.numbers, series.metric)
+            signals.append(Signal(name, series.metric, series.source, series.numbers[day], baseline))
     return signals
 
 
-def night_before(who: Authorised, day: date) -> Night:
+def _worse_by(signals: list[Signal]) -> dict[str, float]:
+    """A short night is a choice more often than a symptom, so it is shown and never flags."""
+    return {
+        signal.name: signal.baseline.sds_from_usual(signal.value) * (-1 if signal.metric.better == "higher" else 1)
+        for signal in signals
+        if signal.baseline and signal.name != "sleep"
+    }
+
+
+def night_on(who: Authorised, day: date, history: Daily) -> Night:
     """The night that ended on the morning of `day`."""
-    history = daily.load_if_any(who, KEYS, Span.ending(day, WINDOW_DAYS + 1), needed_on=day)
-    return Night(signals_on(day, history), max(history.days_with_data, default=None), history.provenance)
+    signals = _signals(day, history)
+    assessment = flags.assess(_worse_by(signals), _worse_by(_signals(day - DAY, history)))
+    return Night(day, signals, assessment, cycle.luteal(who, Span(day, day)).get(day))
+
+
+def history_until(who: Authorised, day: date) -> Daily:
+    return daily.load_if_any(who, KEYS, Span.ending(day, HISTORY_DAYS), needed_on=day)
+
+
+def latest_night(history: Daily) -> date | None:
+    return max((day for key in KEYS if key in history.series for day in history.series[key].numbers), default=None)

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from wearables.analysis.summary import unwrap_clock
 from wearables.days import Span
 from wearables.metrics import Metric, Value
 from wearables.queries.gaps import Provenance
@@ -25,6 +26,11 @@ class Series:
         """What statistics may use."""
         left_out = self.unfinished | self.projected
         return {day: v for day, v in self.values.items() if day not in left_out and not isinstance(v, str)}
+
+    @property
+    def on_a_line(self) -> dict[date, float]:
+        """`numbers`, with clock times laid out so that later is always larger."""
+        return unwrap_clock(self.numbers) if self.metric.aggregation == "clock" else self.numbers
 
 
 @dataclass(frozen=True)

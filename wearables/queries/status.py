@@ -40,6 +40,8 @@ class ConnectionStatus:
     synced_at: datetime | None = None
     history_complete: bool = False
     is_readable: bool = True
+    failing: frozenset[str] = frozenset()
+    """Collections whose recent days cannot be fetched."""
 
     @cached_property
     def extent(self) -> Extent:
@@ -85,6 +87,7 @@ def _status(who: Authorised, connection: Connection) -> ConnectionStatus:
         problems=([trouble] if trouble else []) + collection_faults(coverages) + unreadable_notes(coverages),
         synced_at=min((c.synced_at for c in working if c.synced_at and collections[c.collection].dated), default=None),
         history_complete=complete,
+        failing=frozenset(coverage.collection for coverage in coverages if coverage.fault_in_recent),
     )
 
 

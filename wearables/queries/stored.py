@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from wearables.access import Authorised
 from wearables.days import Span
-from wearables.models import Activity, Connection, Coverage, DailyMetrics, Document, Event
+from wearables.models import Activity, Connection, Coverage, DailyMetrics, Document, Event, Tag
 from wearables.providers.intervals import shapes
 from wearables.providers.registry import provider_of
 from wearables.queries.series import Days
@@ -27,6 +27,11 @@ def _activities(connections: list[Connection], span: Span) -> QuerySet[Activity]
 def _events(connections: list[Connection], span: Span) -> QuerySet[Event]:
     rows = Event.objects.filter(connection__in=connections, start_day__lte=span.end, end_day__gte=span.start)
     return rows.order_by("start_day", "category", "remote_id")
+
+
+def _tags(connections: list[Connection], span: Span) -> QuerySet[Tag]:
+    rows = Tag.objects.filter(Q(end_day__gte=span.start) | Q(end_day=None), connection__in=connections)
+    return rows.filter(start_day__lte=span.end)
 
 
 def _model_changes(connections: list[Connection]) -> QuerySet[Event]:
@@ -57,6 +62,7 @@ def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
         "days": (nights, _days(readable, nights)),
         "activities": (training, _activities(readable, training)),
         "events": (training, _events(readable, training)),
+        "tags": (nights, _tags(readable, nights)),
         "model_changes": (None, _model_changes(readable)),
         "profiles": (None, _profiles(readable)),
     }
@@ -90,6 +96,14 @@ def events(who: Authorised, connection: Connection, span: Span) -> list[Event]:
     if rows is None:
         return list(_events([connection], span))
     return [row for row in rows if row.start_day <= span.end and row.end_day >= span.start]
+
+
+def tags(who: Authorised, connection: Connection, span: Span) -> list[Tag]:
+    """Those about the cycle included."""
+    rows = _in_memory(who, "tags", connection, span)
+    if rows is None:
+        return list(_tags([connection], span))
+    return [row for row in rows if row.start_day <= span.end and (row.end_day or span.end) >= span.start]
 
 
 def model_changes(who: Authorised, connection: Connection) -> list[Event]:

@@ -23,6 +23,8 @@ WAIT_S = 4.0
 POLL_S = 0.05
 DETAIL_DEADLINE_S = 8.0
 
+Needs = Sequence[tuple[Connection, Collection]]
+
 may_block = ContextVar("may_block", default=True)
 
 
@@ -35,11 +37,11 @@ def before_blocking() -> None:
         raise WouldBlock
 
 
-def prepare(who: Authorised, needs: Sequence[tuple[Connection, Collection]], span: Span) -> list[str]:
+def prepare(who: Authorised, needs: Needs, span: Span) -> list[str]:
     """Make the needed collections as complete for `span` as a short wait allows. Returns notes on failures."""
-    live = [(c, collection) for c, collection in needs if c.state == c.State.CONNECTED and not c.is_paused]
-    if span.end >= who.athlete.today() - DAY:
-        _wait_for_recent(who, live)
+    live = _live(needs)
+    if span.end >= who.athlete.today() - DAY and wait_for_recent([(who, live)]):
+        who.reload_sync_state()
     return [
         note
         for connection, collection in live
@@ -53,17 +55,23 @@ def refresh(who: Authorised, connection: Connection, *names: str) -> None:
     prepare(who, [(connection, provider_of(connection).collections[name]) for name in names], Span(today, today))
 
 
-def _wait_for_recent(who: Authorised, needs: list[tuple[Connection, Collection]]) -> None:
+def _live(needs: Needs) -> Needs:
+    return [(c, collection) for c, collection in needs if c.state == c.State.CONNECTED and not c.is_paused]
+
+
+def wait_for_recent(wanted: Sequence[tuple[Authorised, Needs]]) -> bool:
+    """One wait, however many athletes. Returns whether there was one."""
     now = timezone.now()
     old = [
         (connection, coverage.collection)
-        for connection in dict.fromkeys(connection for connection, _ in needs)
+        for who, needs in wanted
+        for connection in dict.fromkeys(connection for connection, _ in _live(needs))
         for coverage in who.coverages(connection, [each.name for c, each in needs if c == connection])
         if (coverage.over_budget or not coverage.fault_in_recent)
         and (not coverage.attempted_at or coverage.attempted_at < now - FRESH_FOR)
     ]
     if not old:
-        return
+        return False
     rows = Connection.objects.filter(pk__in=[connection.pk for connection, _ in old])
     with transaction.atomic():
         rows.update(requested_at=now)
@@ -72,8 +80,8 @@ def _wait_for_recent(who: Authorised, needs: list[tuple[Connection, Collection]]
                 pk=connection.pk
             ):
                 connection.coverages.create(collection=name, requested_at=now)
-    if not who.for_assistant or not worker.is_alive():
-        return
+    if not wanted[0][0].for_assistant or not worker.is_alive():
+        return False
     before_blocking()
     worker.wake()
     give_up_at = time.monotonic() + WAIT_S
@@ -85,7 +93,7 @@ def _wait_for_recent(who: Authorised, needs: list[tuple[Connection, Collection]]
         if awaited <= set(fresh.values_list("connection_id", "collection")):
             break
         time.sleep(POLL_S)
-    who.reload_sync_state()
+    return True
 
 
 def _fetch_older(who: Authorised, connection: Connection, collection: Collection, span: Span) -> str | None:

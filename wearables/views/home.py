@@ -8,9 +8,10 @@ from django.shortcuts import render
 from wearables.days import Span
 from wearables.models import Athlete, User
 from wearables.providers.oura import oauth
-from wearables.queries.roster import TREND_DAYS, Standing, standings
+from wearables.queries.roster import Standing, standings
 from wearables.views.guards import athletes_on_pages, signed_in
 
+TREND_DAYS = 28
 SPARK_WIDTH, SPARK_HEIGHT = 112, 32
 
 

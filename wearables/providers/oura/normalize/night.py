@@ -18,7 +18,7 @@ DURATIONS = {
 METRICS = (
     *DURATIONS,
     *("efficiency", "latency_min", "avg_hrv", "avg_hr", "lowest_hr", "avg_breath", "temp_deviation_c"),
-    *("bedtime", "wake_time", "utc_offset_h", "night_status", "naps_h"),
+    *("bedtime", "wake_time", "utc_offset_h", "night_status", "naps_h", "asleep_spans"),
 )
 
 
@@ -34,6 +34,8 @@ def sleep(records: list[Sleep]) -> Values:
     naps = [record for record in finished if record not in night]
 
     values = _night(night) if night else {}
+    if night:
+        values["asleep_spans"] = " ".join(sorted(map(_asleep_span, night + naps)))
     if night or naps:
         values["naps_h"] = sum(map(_asleep_s, naps)) / 3600
     if in_progress:
@@ -41,6 +43,15 @@ def sleep(records: list[Sleep]) -> Values:
     elif len(night) > 1:
         values["night_status"] = "split"
     return values
+
+
+def _asleep_span(record: Sleep) -> str:
+    """By the local clock, from falling asleep to getting up."""
+    moments = (
+        record.bedtime_start + timedelta(seconds=min(record.latency or 0, 86_400)),
+        record.bedtime_end or record.bedtime_start,
+    )
+    return ":".join(str((moment.date() - record.day).days * 1440 + _clock_minutes(moment)) for moment in moments)
 
 
 def _asleep_s(record: Sleep) -> float:

@@ -1,0 +1,47 @@
+"""Any catalogue metrics, stored or derived."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from wearables.access import Authorised
+from wearables.days import Span
+from wearables.metrics import CATALOGUE
+from wearables.queries import daily
+from wearables.queries.derived import DERIVED, lead_in
+from wearables.queries.series import Daily, Series
+
+
+def load(who: Authorised, keys: Sequence[str], span: Span) -> Daily:
+    """A derived metric's gaps and faults are those of what it is derived from."""
+    base = daily.load(who, list(dict.fromkeys(DERIVED[key].inputs[0] if key in DERIVED else key for key in keys)), span)
+    series = {}
+    for key in keys:
+        if found := _derive(who, key, span) if key in DERIVED else base.series.get(key):
+            series[key] = found
+        if found and key in DERIVED:
+            base.provenance.notes.append(f"{key} {DERIVED[key].rule.format(need=who.athlete.sleep_need_h)}.")
+            base.provenance.sources = list(dict.fromkeys([*base.provenance.sources, found.source]))
+    return Daily(span, series, base.provenance)
+
+
+def _derive(who: Authorised, key: str, span: Span) -> Series | None:
+    derived = DERIVED[key]
+    inputs = daily.without_notes(who, derived.inputs, lead_in(span))
+    if derived.inputs[0] not in inputs.series:
+        return None
+    values = derived.compute(who, inputs)
+    return Series(
+        CATALOGUE[key], inputs.series[derived.inputs[0]].source, {d: v for d, v in values.items() if d in span}
+    )
+
+
+def inventory(who: Authorised) -> dict[str, list[date]]:
+    """For each metric that the athlete has, its days."""
+    days = {
+        key: found for key, found in daily.inventory(who).items() if key not in CATALOGUE or CATALOGUE[key].is_listed
+    }
+    for key, derived in DERIVED.items():
+        known = days.get(derived.inputs[0])
+        if known and (series := _derive(who, key, Span(known[0], known[-1]))) and series.values:
+            days[key] = list(series.values)
+    return days

@@ -1,0 +1,133 @@
+"""What `analyze_effect` can take as a cause, as a value for each day on which it is known."""
+
+import math
+import re
+import statistics
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+
+from wearables.access import Authorised
+from wearables.days import DAY, Span
+from wearables.errors import UserError
+from wearables.metrics import CUSTOM_PREFIX
+from wearables.models import Connection
+from wearables.providers.registry import provider_of
+from wearables.queries import activities, catalogue, daily, sources, tags
+from wearables.queries.derived import known_loads
+from wearables.queries.gaps import Provenance, synced_days
+from wearables.queries.series import Daily
+from wearables.text import counted, quoted
+
+LATE_WORKOUT = "late_workout"
+LATE_HOUR = 20
+SMALL_HOURS_END_MIN = 4 * 60
+SETTLING_MIN = 30
+NOT_WORKOUTS = ("walking", "houseWork", "yardwork")
+
+
+@dataclass(frozen=True)
+class Cause:
+    name: str
+    wording: str
+    """Completes "Nights after ..."."""
+    by_day: dict[date, float]
+    is_yes_no: bool
+    provenance: Provenance
+    beside: list[dict[date, float]] = field(default_factory=list)
+    """What goes with it and must be allowed for, by the night that follows."""
+
+
+def _synced(who: Authorised, connection: Connection, collection: str, span: Span) -> list[date]:
+    home = provider_of(connection).collections[collection]
+    runs = synced_days(connection, home, *who.coverages(connection, [collection]))
+    return [day for day in span if any(day in run for run in runs)]
+
+
+def tag_key(name: str) -> str:
+    plain = unicodedata.normalize("NFKD", re.sub(r"(?i)^tag[_ ](generic[_ ]|sleep[_ ])?", "", name)).casefold()
+    return "".join(character for character in plain if character.isalnum()).removesuffix("s")
+
+
+def own_tags(who: Authorised) -> Counter[str]:
+    ring = sources.optional_source(who, Connection.Provider.OURA)
+    return Counter(tags.visible(who, ring).values_list("name", flat=True) if ring else [])
+
+
+def evening_of(stamp: str, day: date, nights: Daily) -> date:
+    """What is logged after midnight but before sleep belongs to the evening before. Midnight itself means all day."""
+    if not stamp:
+        return day
+    moment = datetime.fromisoformat(stamp)
+    minute, day = moment.hour * 60 + moment.minute, moment.date()
+    bedtime, woke = nights.number("bedtime", day), nights.number("wake_time", day)
+    until = bedtime + SETTLING_MIN if bedtime is not None and woke is not None and bedtime < woke else 0
+    return day - DAY if 0 < minute < min(max(until, SMALL_HOURS_END_MIN), woke or math.inf) else day
+
+
+def tagged(who: Authorised, name: str, span: Span) -> Cause | None:
+    spellings = [each for each, _ in own_tags(who).most_common() if tag_key(each) == tag_key(name)]
+    if not spellings:
+        return None
+    around = Span(span.start, span.end + DAY)
+    found, provenance = tags.overlapping(who, around)
+    nights = daily.without_notes(who, ["bedtime", "wake_time"], around)
+    by_day = dict.fromkeys(_synced(who, sources.source(who, Connection.Provider.OURA), "enhanced_tag", span), 0.0)
+    for tag in found.filter(name__in=spellings):
+        first = evening_of(tag.start_time, tag.start_day, nights)
+        is_point = tag.end_day == tag.start_day and not tag.end_time
+        last = first if is_point else evening_of(tag.end_time, tag.end_day or span.end, nights)
+        by_day |= {day: 1.0 for day in Span(max(first, span.start), min(max(first, last), span.end)) if day in by_day}
+    provenance.notes = [note for note in provenance.notes if note != tags.CYCLE_NOTE]
+    provenance.notes.append(
+        "A day without the tag is taken to be a day without it, so untagged ones weaken the estimate."
+    )
+    return Cause(spellings[0], f"the tag {quoted(spellings[0])}", by_day, True, provenance)
+
+
+def late_workouts(who: Authorised, span: Span) -> Cause:
+    found = activities.in_span(who, span)
+    connection = sources.optional_source(who, Connection.Provider.INTERVALS) or who.connections[0]
+    by_day = dict.fromkeys(_synced(who, connection, activities.COLLECTIONS[connection.provider], span), 0.0)
+    loads: dict[date, float] = defaultdict(float)
+    for activity in found.recorded + [each for each in found.ring_only if each.sport not in NOT_WORKOUTS]:
+        start = datetime.fromisoformat(activity.start_local)
+        day = (start - timedelta(minutes=SMALL_HOURS_END_MIN)).date()
+        loads[day + DAY] += activity.load or 0
+        end = start + timedelta(seconds=activity.elapsed_s or activity.moving_s or 0)
+        if day in by_day and end > datetime.combine(day, time(LATE_HOUR)):
+            by_day[day] = 1.0
+    for activity in found.recorded:
+        if activity.is_stub:
+            by_day.pop(activity.day, None)
+    found.provenance.notes += activities.withheld_notes(found.recorded, "so their days are left out")
+    if any(loads.values()):
+        found.provenance.notes.append("The day's training load is allowed for, so this is about the hour alone.")
+    return Cause(LATE_WORKOUT, f"a workout that ended after {LATE_HOUR}:00", by_day, True, found.provenance, [loads])
+
+
+def measured(who: Authorised, key: str, span: Span) -> Cause:
+    loaded = catalogue.load(who, [key], span)
+    metric = loaded.series[key].metric
+    if metric.is_text:
+        raise UserError(f"{key} is text, not a number: pass a tag, {LATE_WORKOUT}, or a metric such as load.")
+    values = loaded.series[key].on_a_line
+    if key == "load":
+        known = known_loads(who, loaded)
+        if left_out := len(values) - len(known):
+            days = counted(left_out, "day has", "days have")
+            loaded.provenance.notes.append(f"{days} a withheld or unscored activity: left out, not counted as rest.")
+        values = known
+    step = _round_step(statistics.pstdev(values.values()) if values else 0)
+    amount = f"{step:g} min later" if metric.aggregation == "clock" else f"{step:g} more"
+    by_day = {day: value / step for day, value in values.items()}
+    return Cause(key, f"a day with {amount} {key.removeprefix(CUSTOM_PREFIX)}", by_day, False, loaded.provenance)
+
+
+def _round_step(spread: float) -> float:
+    """A round amount near one standard deviation, which is a difference that the athlete really meets."""
+    if not spread:
+        return 1
+    magnitude = 10.0 ** math.floor(math.log10(spread))
+    return min((factor * magnitude for factor in (1, 2, 5, 10)), key=lambda step: abs(math.log(step / spread)))

@@ -1,0 +1,72 @@
+"""Catalogue metrics that are worked out from others when asked for, so a change of setting applies at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+from wearables.access import Authorised
+from wearables.analysis import rolling
+from wearables.days import Span
+from wearables.models import Connection
+from wearables.queries import sources, stored
+from wearables.queries.series import Daily
+
+
+@dataclass(frozen=True)
+class Derived:
+    inputs: tuple[str, ...]
+    """The first decides the device."""
+    compute: Callable[[Authorised, Daily], dict[date, float]]
+    rule: str
+
+
+def _debt(who: Authorised, loaded: Daily) -> dict[date, float]:
+    nights, naps = loaded.series["total_h"], loaded.series.get("naps_h")
+    same_device = naps.numbers if naps and naps.source == nights.source else {}
+    return rolling.sleep_debt(nights.numbers, same_device, who.athlete.sleep_need_h)
+
+
+def _regularity(who: Authorised, loaded: Daily) -> dict[date, float]:
+    spans = {
+        day: [(int(start), int(end)) for start, end in (span.split(":") for span in str(text).split())]
+        for day, text in loaded.series["asleep_spans"].values.items()
+    }
+    return rolling.sleep_regularity(spans)
+
+
+def known_loads(who: Authorised, loaded: Daily) -> dict[date, float]:
+    """A day with a withheld or unscored activity is not a rest day: its load is unknown."""
+    connection = sources.source(who, Connection.Provider.INTERVALS)
+    unknown = {activity.day for activity in stored.activities(who, connection, loaded.span) if activity.load is None}
+    return {day: load for day, load in loaded.series["load"].numbers.items() if day not in unknown}
+
+
+_WEEK_OF_LOAD = "needs seven days of known load"
+DERIVED = {
+    "sleep_debt_h": Derived(
+        ("total_h", "naps_h"),
+        _debt,
+        "is against a need of {need:g} h over 14 days, naps included; missing nights are skipped, and 5 are needed",
+    ),
+    "sleep_regularity": Derived(
+        ("bedtime", "asleep_spans"),
+        _regularity,
+        "covers 14 days, and 100 is the same times every day; it needs 5 pairs of nights",
+    ),
+    "hrv_7d": Derived(
+        ("avg_hrv",),
+        lambda who, loaded: rolling.weekly_hrv(loaded.series["avg_hrv"].numbers),
+        "needs 3 of the 7 nights",
+    ),
+    "hrv_cv_pct": Derived(
+        ("avg_hrv",),
+        lambda who, loaded: rolling.hrv_variation(loaded.series["avg_hrv"].numbers),
+        "is of ln(HRV), and needs 5 of the 7 nights",
+    ),
+    "monotony": Derived(("load",), lambda who, loaded: rolling.monotony(known_loads(who, loaded)), _WEEK_OF_LOAD),
+    "strain": Derived(("load",), lambda who, loaded: rolling.strain(known_loads(who, loaded)), _WEEK_OF_LOAD),
+}
+
+
+def lead_in(span: Span) -> Span:
+    return Span(span.padded(rolling.FORTNIGHT - 1).start, span.end)
