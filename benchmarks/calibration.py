@@ -66,8 +66,10 @@ def _cause(chance: np.random.Generator, question: str, weekdays: Vector) -> Vect
     if question == "step":
         return (np.arange(count) >= count // 2).astype(float)
     if question == "tag":
-        in_a_spell = autoregressive(chance, count, 0.9) > 0
-        return (chance.random(count) < np.where(weekdays >= 5, 0.6, np.where(in_a_spell, 0.15, 0.08))).astype(float)
+        tagged = np.zeros(count)
+        for night, draw in enumerate(chance.random(count)):
+            tagged[night] = draw < (0.6 if weekdays[night] >= 5 else 0.15 if tagged[night - 1] else 0.08)
+        return tagged
     planned = WEEKLY_PLAN[(weekdays.astype(int) - 1) % 7]
     loads: Vector = np.maximum(0, planned + LOAD_SCATTER * chance.standard_normal(count)) / LOAD_UNIT
     return loads

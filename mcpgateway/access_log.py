@@ -25,8 +25,14 @@ class Caller:
 
 
 def logged(caller: Caller, tool: str, read: Callable[[Access], T]) -> T:
-    """The entry is written before the answer leaves, so nothing is read unrecorded."""
-    answer = read(caller.access)
+    """The entry is written before the answer leaves, so nothing is read unrecorded. An error is an answer too."""
+    try:
+        return read(caller.access)
+    finally:
+        _record(caller, tool)
+
+
+def _record(caller: Caller, tool: str) -> None:
     grant = caller.grant
     AccessEntry.objects.bulk_create(
         AccessEntry(
@@ -39,7 +45,6 @@ def logged(caller: Caller, tool: str, read: Callable[[Access], T]) -> T:
         for athlete in caller.access.handed_out.values()
     )
     _expire_once_in(hour=time.time() // 3600)
-    return answer
 
 
 @lru_cache(1)

@@ -40,7 +40,7 @@ def _result(asked: Asked, p_value: float) -> Result:
     if finding.shortfall:
         return result | {
             "verdict": "not_enough_data",
-            "sentence": f"Too little {metric.key} data: this needs {finding.shortfall}.",
+            "sentence": f"Too little data for {metric.key}: this needs {finding.shortfall}.",
         }
     if finding.coefficient is None:
         return result | {
@@ -50,10 +50,14 @@ def _result(asked: Asked, p_value: float) -> Result:
     figures = [finding.coefficient.estimate, *finding.coefficient.interval()]
     if metric.log_scale:
         shares, reference = [math.expm1(figure) for figure in figures], next(iter(finding.means.values()))
+        if "first_half" in finding.means:
+            reference /= math.exp(figures[0] / 4)  # The first half's mean already holds a quarter of the change.
         in_ms = [results.rounded(share * reference, 1) for share in shares]
         result |= {"estimate_ms": in_ms[0], "interval_ms": in_ms[1:]}
         figures = [100 * share for share in shares]
     digits = 1 if metric.log_scale or is_clock else max(metric.precision, 1)
+    if figures[2] - figures[1] > 30 and not (metric.log_scale or is_clock):
+        digits = 0
     estimate, low, high = (round(figure, digits) + 0.0 for figure in figures)
     result |= {"estimate": estimate, "interval": [low, high]}
     spaced = unit if unit in ("%", "") else f" {unit}"

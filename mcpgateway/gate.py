@@ -87,7 +87,7 @@ def _error(status: int, code: str, description: str, headers: dict[str, str] | N
 def _challenge(scope: Scope, headers: Headers) -> Response:
     if path_key(scope):
         # No pointer to OAuth: its tokens are for /mcp, not for this address.
-        advice = f"This key is not valid. The operator makes one with `{COMMAND} key create NAME`."
+        advice = f"This key is not valid. Make one on the page /assistants/, or with `{COMMAND} key create NAME`."
         return _error(401, "invalid_token", advice, {"WWW-Authenticate": "Bearer"})
     if "authorization" not in headers:
         steps.log("challenge", "sent", agent=headers.get("user-agent"))

@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -136,6 +136,8 @@ def short_history(request, monkeypatch):
     if not request.node.get_closest_marker("whole_history"):
         for name, provider in PROVIDERS.items():
             start = datetime.now(UTC).date() - timedelta(days=400)
+            if "clock" in request.fixturenames:
+                start = date(2025, 5, 1)  # Those that move to a fixed day must not lose history as real time passes.
             monkeypatch.setitem(PROVIDERS, name, replace(provider, history_start=start))
 
 

@@ -23,6 +23,7 @@ urlpatterns = [
     path("athletes/<int:pk>/sync/", athlete.sync_now, name="sync_now"),
     path("athletes/<int:pk>/<slug:name>.png", charts.chart, name="chart"),
     path("athletes/<int:pk>/sharing/", sharing.sharing, name="sharing"),
+    path("athletes/<int:pk>/not-me/", sharing.not_me, name="not_me"),
     path("athletes/<int:pk>/invite/", accounts.invite, name="invite"),
     path("athletes/<int:pk>/connect/oura/", oura.connect, name="connect_oura"),
     path("athletes/<int:pk>/connect/intervals/", intervals.connect, name="connect_intervals"),

@@ -14,7 +14,7 @@ from wearables.days import DAY, Span
 from wearables.errors import UserError
 from wearables.metrics import CATALOGUE, FITNESS, metric_for
 from wearables.queries import causes, cycle, daily
-from wearables.queries.derived import DERIVED
+from wearables.queries.derived import DERIVED, known_loads
 from wearables.queries.series import Daily, Series
 from wearables.text import quoted
 
@@ -68,17 +68,23 @@ def _device_notes(who: Authorised, loaded: Daily) -> list[str]:
 
 
 def _outcomes(
-    call: Call, loaded: Daily, beside: list[dict[date, float]] | None = None
+    call: Call, loaded: Daily, beside: list[dict[date, float]] | None = None, *, allow_for_cycle: bool = True
 ) -> list[tuple[Series, "Outcome"]]:
     from wearables.analysis.questions import Outcome
 
     covariates = list(beside or [])
-    if phases := cycle.luteal(call.who, loaded.span):
+    if allow_for_cycle and (phases := cycle.luteal(call.who, loaded.span)):
         covariates += [{day: float(is_luteal) for day, is_luteal in phases.items()}, dict.fromkeys(phases, 1.0)]
         loaded.provenance.notes.append("The phase of the cycle is allowed for.")
-    return [
-        (series, Outcome(series.on_a_line, series.metric.log_scale, covariates)) for series in loaded.series.values()
-    ]
+    outcomes = []
+    for key, series in loaded.series.items():
+        values = series.on_a_line
+        if key == "load" and values:
+            today = call.who.athlete.today()
+            values = {day: load for day, load in known_loads(call.who, loaded).items() if day < today}
+            loaded.provenance.notes.append("Load leaves out today, and days with a withheld or unscored activity.")
+        outcomes.append((series, Outcome(values, series.metric.log_scale, covariates)))
+    return outcomes
 
 
 @tool("Trend", ATHLETE, OUTCOMES, *date_range(90))
@@ -141,10 +147,10 @@ def analyze_effect(call: Call) -> Result:
     span, lags = call.past_span, call["lags"]
     cause = _cause(call, Span(span.start - lags * DAY, span.end - DAY))
     loaded = _load(call, span)
-    ordinals = ("On nights", "On the second night", "On the third night", "On the fourth night")
+    is_cycle = cause.name.lower() in cycle.PERIOD_TAGS
     asked = [
-        Asked(series, finding, f"{ordinals[index]} after {cause.wording}", index + 1 if lags > 1 else None)
-        for series, outcome in _outcomes(call, loaded, cause.beside)
+        Asked(series, finding, f"{_when(series, index)} after {cause.wording}", index + 1 if lags > 1 else None)
+        for series, outcome in _outcomes(call, loaded, cause.beside, allow_for_cycle=not is_cycle)
         if series.metric.key != cause.name
         for index, finding in enumerate(questions.effect(outcome, cause.by_day, is_yes_no=cause.is_yes_no, lags=lags))
     ]
@@ -157,11 +163,17 @@ def analyze_effect(call: Call) -> Result:
     return results.answer(call.who, body, loaded.provenance)
 
 
+def _when(series: Series, index: int) -> str:
+    noun = "day" if series.metric.accumulates or series.metric.key == "load" else "night"
+    return f"On the {('second', 'third', 'fourth')[index - 1]} {noun}" if index else f"On {noun}s"
+
+
 def _cause(call: Call, span: Span) -> causes.Cause:
     who, name = call.who, call["cause"]
     if causes.tag_key(name) == causes.tag_key(causes.LATE_WORKOUT):
         return causes.late_workouts(who, span)
-    if name.lower() not in CATALOGUE and (found := causes.tagged(who, name, span)):
+    as_metric = daily.without_notes(who, [name.lower()], span).series if name.lower() in CATALOGUE else {}
+    if not any(series.values for series in as_metric.values()) and (found := causes.tagged(who, name, span)):
         return found
     try:
         (key,) = known_keys(who, ["load" if causes.tag_key(name) == "trainingload" else name])

@@ -42,6 +42,8 @@ def _night(who: Authorised, day: date) -> tuple[Result, Provenance]:
         summary = f"Context, not a flag: {night.finding}. Ordinary nights do that too."
     else:
         summary = "No sign of strain against the athlete's own baseline."
+    if night.also_unusual:
+        summary = f"Outside the usual range, though never a flag: {night.also_unusual}. {summary}"
     body = {
         "date": day,
         "flag": night.assessment.is_flagged if judged else None,
@@ -141,6 +143,8 @@ def explain_day(call: Call) -> Result:
         )
         for each in found.newest_first[:20]
     ]
+    if not body["training_before"] and not causes.training_is_synced(who, before):
+        body["training_before"] = "unknown: not synced"
     if sources.optional_source(who, Connection.Provider.OURA):
         body |= _ring_context(who, day, before, provenance)
     provenance.notes.append("What came before is listed as context. analyze_effect tests whether it usually matters.")

@@ -43,6 +43,7 @@ def _record(standing: Standing) -> Result:
     synced = [status.synced_at for status in standing.connections if status.synced_at]
     context = [night.finding] if night and night.finding and not night.assessment.is_flagged else []
     context += ["may be the cycle"] * bool(context and night and night.may_be_cycle)
+    context += [night.also_unusual] if night and night.also_unusual else []
     context += ["no baseline yet"] * (night is not None and not judged)
     context += [
         f"{s.connection.label} {s.label.lower()}" for s in standing.connections if s.state in ("syncing", "not_shared")
@@ -53,7 +54,7 @@ def _record(standing: Standing) -> Result:
         "athlete": standing.who.athlete.name,
         "day": standing.day,
         "flag": night.assessment.is_flagged if night and judged else None,
-        "reasons": "; ".join(reason.text for reason in standing.reasons),
+        "reasons": "; ".join(reason.text for reason in standing.reasons) or "none",
         "context": "; ".join(context),
         "stayed_normal": ", ".join(night.normal) if night else None,
         "night": standing.latest_night,

@@ -1,7 +1,7 @@
 """The page for connecting assistants, and for ending their access."""
 
 from django.contrib import messages
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -50,7 +50,9 @@ def _show_once(request: HttpRequest, key: keys.NewKey) -> HttpResponse:
 @signed_in
 @require_POST
 def rotate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    return _show_once(request, keys.rotate(get_object_or_404(_managed_by(user).exclude(key=None), pk=pk)))
+    """Never another user's key: its new holder would read under that user's name."""
+    rotatable = _managed_by(user).filter(Q(user=user) | Q(user=None)).exclude(key=None)
+    return _show_once(request, keys.rotate(get_object_or_404(rotatable, pk=pk)))
 
 
 @signed_in

@@ -5,9 +5,11 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from wearables.admin.base import RoleAdmin, user_of
-from wearables.models import User
+from wearables.models import Athlete, User
 
 ROLES = {
     "coach": "Coach: manages their own athletes",
@@ -30,6 +32,8 @@ class UserForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.initial["role"] = self.instance.role if self.instance.pk else "coach"
+        if not self.instance.pk:
+            self.fields["role"].choices = {role: ROLES[role] for role in ("coach", "operator")}  # type: ignore[attr-defined]
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
@@ -65,6 +69,19 @@ class UserAdmin(RoleAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return super().has_delete_permission(request) and obj != user_of(request)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """In place of Django's list of rows, which would not mention the athlete who stays behind."""
+        lines = [f"The account {user.username}, with its assistants' connections and keys" for user in objs]
+        lines += [
+            format_html(
+                'Not deleted: the athlete {}, whose data stays and keeps syncing. <a href="{}">Erase them</a> too.',
+                athlete.name,
+                reverse("erase_athlete", args=[athlete.pk]),
+            )
+            for athlete in Athlete.objects.filter(user__in=objs)
+        ]
+        return lines, {"users": len(objs)}, set(), []
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         role = form.cleaned_data["role"]

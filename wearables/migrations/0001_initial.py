@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                 ),
                 ("sandbox", models.BooleanField(default=False)),
                 ("account_id", models.CharField(blank=True, max_length=200)),
+                ("account_name", models.CharField(blank=True, editable=False, max_length=100)),
                 ("credentials", models.TextField(blank=True, editable=False)),
                 ("quota_id", models.CharField(blank=True, editable=False, max_length=32)),
                 ("ring_fields", models.JSONField(editable=False, null=True)),

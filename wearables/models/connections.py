@@ -23,6 +23,7 @@ class Connection(models.Model):
     provider = models.CharField(max_length=16, choices=Provider)
     sandbox = models.BooleanField(default=False)
     account_id = models.CharField(max_length=200, blank=True)
+    account_name = models.CharField(max_length=100, blank=True, editable=False)
     credentials = models.TextField(blank=True, editable=False)
     quota_id = models.CharField(max_length=32, blank=True, editable=False)
     """The same for connections that use one key, and so share its quota."""

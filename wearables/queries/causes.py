@@ -47,7 +47,9 @@ def _synced(who: Authorised, connection: Connection, collection: str, span: Span
 
 def tag_key(name: str) -> str:
     plain = unicodedata.normalize("NFKD", re.sub(r"(?i)^tag[_ ](generic[_ ]|sleep[_ ])?", "", name)).casefold()
-    return "".join(character for character in plain if character.isalnum()).removesuffix("s")
+    # Symbols stay, since an emoji may be the whole tag, or all that tells two apart.
+    kept = "".join(character for character in plain if unicodedata.category(character)[0] in "LNS")
+    return kept.removesuffix("s") or plain.strip()
 
 
 def own_tags(who: Authorised) -> Counter[str]:
@@ -73,23 +75,33 @@ def tagged(who: Authorised, name: str, span: Span) -> Cause | None:
     around = Span(span.start, span.end + DAY)
     found, provenance = tags.overlapping(who, around)
     nights = daily.without_notes(who, ["bedtime", "wake_time"], around)
-    by_day = dict.fromkeys(_synced(who, sources.source(who, Connection.Provider.OURA), "enhanced_tag", span), 0.0)
+    ring = sources.source(who, Connection.Provider.OURA)
+    began = min(tags.visible(who, ring).values_list("start_day", flat=True)) - DAY
+    by_day = {day: 0.0 for day in _synced(who, ring, "enhanced_tag", span) if day >= began}
     for tag in found.filter(name__in=spellings):
         first = evening_of(tag.start_time, tag.start_day, nights)
         is_point = tag.end_day == tag.start_day and not tag.end_time
         last = first if is_point else evening_of(tag.end_time, tag.end_day or span.end, nights)
         by_day |= {day: 1.0 for day in Span(max(first, span.start), min(max(first, last), span.end)) if day in by_day}
     provenance.notes = [note for note in provenance.notes if note != tags.CYCLE_NOTE]
-    provenance.notes.append(
-        "A day without the tag is taken to be a day without it, so untagged ones weaken the estimate."
-    )
+    provenance.notes.append("Untagged days count as days it did not happen, so forgetting to tag weakens the estimate.")
+    if began > span.start:
+        provenance.notes.append(f"Days before {began} are left out, since nothing at all was tagged then.")
     return Cause(spellings[0], f"the tag {quoted(spellings[0])}", by_day, True, provenance)
+
+
+def _training_days(who: Authorised, span: Span) -> list[date]:
+    connection = sources.optional_source(who, Connection.Provider.INTERVALS) or who.connections[0]
+    return _synced(who, connection, activities.COLLECTIONS[connection.provider], span)
+
+
+def training_is_synced(who: Authorised, span: Span) -> bool:
+    return len(_training_days(who, span)) == span.days
 
 
 def late_workouts(who: Authorised, span: Span) -> Cause:
     found = activities.in_span(who, span)
-    connection = sources.optional_source(who, Connection.Provider.INTERVALS) or who.connections[0]
-    by_day = dict.fromkeys(_synced(who, connection, activities.COLLECTIONS[connection.provider], span), 0.0)
+    by_day = dict.fromkeys(_training_days(who, span), 0.0)
     loads: dict[date, float] = defaultdict(float)
     for activity in found.recorded + [each for each in found.ring_only if each.sport not in NOT_WORKOUTS]:
         start = datetime.fromisoformat(activity.start_local)
@@ -108,11 +120,17 @@ def late_workouts(who: Authorised, span: Span) -> Cause:
 
 
 def measured(who: Authorised, key: str, span: Span) -> Cause:
-    loaded = catalogue.load(who, [key], span)
+    # A night is dated by its morning, but its bedtime belongs to the evening before.
+    shift = DAY * (key == "bedtime")
+    loaded = catalogue.load(who, [key], Span(span.start + shift, span.end + shift))
     metric = loaded.series[key].metric
     if metric.is_text:
         raise UserError(f"{key} is text, not a number: pass a tag, {LATE_WORKOUT}, or a metric such as load.")
-    values = loaded.series[key].on_a_line
+    values = {day - shift: value for day, value in loaded.series[key].on_a_line.items()}
+    if not (shift or metric.accumulates or key == "load"):
+        loaded.provenance.notes.append(
+            f"Each date's {key} is set against the next date's values, and a night is dated by the morning it ends."
+        )
     if key == "load":
         known = known_loads(who, loaded)
         if left_out := len(values) - len(known):

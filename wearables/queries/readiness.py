@@ -55,11 +55,19 @@ class Night:
 
     @property
     def finding(self) -> str:
-        """Such as "HRV low, pulse high (2 nights running)". Empty where nothing is worse than usual."""
+        """Such as "HRV low, pulse high (HRV the night before too)". Empty where nothing is worse than usual."""
+        odd, persistent = self.assessment.odd, self.assessment.persistent
+        words = ", ".join(f"{signal.name} {signal.position}" for signal in self.signals if signal.name in odd)
+        which = "" if persistent == odd else f"{', '.join(persistent)} "
+        return f"{words} ({which}the night before too)" if persistent else words
+
+    @property
+    def also_unusual(self) -> str:
+        """What is outside the usual range but never counts towards a flag, such as a short night."""
         return ", ".join(
-            f"{signal.name} {signal.position}" + " (2 nights running)" * (signal.name in self.assessment.persistent)
+            f"{signal.name} {signal.position}"
             for signal in self.signals
-            if signal.name in self.assessment.odd
+            if signal.position in ("low", "high") and signal.name not in self.assessment.odd
         )
 
 

@@ -77,14 +77,17 @@ class Standing:
         return sorted(found, reverse=True)
 
     def _silence(self) -> list[Reason]:
-        broken = [text for status in self.connections if (text := _sync_fault(status))]
-        if broken:
-            return [Reason(60, f"sync broken: {text}") for text in broken]
+        faults = {status.connection.provider: text for status in self.connections if (text := _sync_fault(status))}
+        has_ring = sources.optional_source(self.who, Connection.Provider.OURA) is not None
+        explains_silence = Connection.Provider.OURA in faults if has_ring else bool(faults)
+        broken = [Reason(60, f"sync broken: {text}") for text in faults.values()]
+        return broken if explains_silence else broken + self._unworn(has_ring=has_ring)
+
+    def _unworn(self, *, has_ring: bool) -> list[Reason]:
         if not self.connections:
             return [Reason(10, "no source is connected")]
         if self.night or any(status.state == "syncing" for status in self.connections):
             return []
-        has_ring = sources.optional_source(self.who, Connection.Provider.OURA) is not None
         if not (has_ring or self.latest_night):
             return []
         since = f"since {self.latest_night}" if self.latest_night else "for two months"

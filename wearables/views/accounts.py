@@ -71,11 +71,16 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, who: Authorised) -> HttpResponse:
     assert who.user is not None
+    outcome = (
+        "As the operator, you will still see their data, and they are told so."
+        if who.user.is_superuser
+        else "They also decide whether you see their data. If they say no, they leave your list."
+    )
     return message_page(
         request,
         f"Invite {who.athlete}",
         f"Send this link to {who.athlete} alone: whoever opens it can see their data. It works once, within 7 days.",
-        "They choose a password, connect their own ring and key, and decide whether you see their data.",
+        f"They choose a password, and connect their own ring and key. {outcome}",
         link=links.invitation_url(who.athlete, who.user),
         athlete=who.athlete,
     )
@@ -92,8 +97,11 @@ def accept_invitation(request: HttpRequest, secret: str) -> HttpResponse:
         athlete = link.athlete
         form = _plainly(AccountForm(posted(request)))
         if coaches := ", ".join(coach.username for coach in athlete.coaches.filter(is_superuser=False)):
-            form.fields["agree"] = forms.BooleanField(
-                label=f"My coach ({coaches}) may see my data", required=False, help_text="You can change this later."
+            form.fields["agree"] = forms.ChoiceField(
+                label=f"May your coach ({coaches}) see your data?",
+                choices={"yes": "Yes, my coach may see my data", "no": "No, take me off their list"},
+                widget=forms.RadioSelect,
+                help_text="You can change this later.",
             )
         if link.user and link.user.is_superuser:
             form.fields["understood"] = forms.BooleanField(
@@ -104,7 +112,7 @@ def accept_invitation(request: HttpRequest, secret: str) -> HttpResponse:
                 return _spent(request, advice)
             athlete.user = form.save()
             athlete.save()
-            if coaches and not form.cleaned_data["agree"]:
+            if coaches and form.cleaned_data["agree"] == "no":
                 athlete.coaches.clear()
             _enter(request, athlete.user)
             messages.success(request, "Your account is ready. Next, connect your ring or Intervals.icu.")

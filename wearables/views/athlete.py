@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import camel_case_to_spaces
 from django.views.decorators.http import require_POST
 
 from wearables.access import Authorised
@@ -57,6 +58,7 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "activities": [
             {
                 "row": each,
+                "sport": camel_case_to_spaces(each.sport or ""),
                 "time": clock(seconds) if (seconds := each.moving_s or each.elapsed_s) else "",
                 "km": (each.distance_m or 0) / 1000,
             }

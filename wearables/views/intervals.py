@@ -41,7 +41,7 @@ class AthleteKeyForm(KeyForm):
     key, chosen_id = "", ""
     members: list[Member] = []
 
-    def test_key(self, athlete: Athlete) -> bool:
+    def test_key(self, athlete: Athlete, *, is_own: bool) -> bool:
         with errors_on(self, "intervals_id"):
             pasted = self.cleaned_data["intervals_id"]
             self.chosen_id = account.read_athlete_id(pasted) if pasted else ""
@@ -51,7 +51,7 @@ class AthleteKeyForm(KeyForm):
                 account.test(self.key, self.chosen_id)
             elif not self.errors:
                 self.members = account.reachable(self.key)
-                self.chosen_id = account.evident_member(athlete, self.members) or ""
+                self.chosen_id = account.evident_member(athlete, self.members, by_any_name=is_own) or ""
         return not self.errors
 
     def connect(self, request: HttpRequest, athlete: Athlete) -> HttpResponse:
@@ -86,7 +86,7 @@ def _connected(request: HttpRequest, athlete: Athlete, member: Member) -> HttpRe
 @about_athlete(lambda who: who.decides)
 def connect(request: HttpRequest, who: Authorised) -> HttpResponse:
     form = AthleteKeyForm(posted(request))
-    if form.is_valid() and form.test_key(who.athlete):
+    if form.is_valid() and form.test_key(who.athlete, is_own=who.is_self):
         with errors_on(form):
             return form.connect(request, who.athlete)
     return form_page(request, form, f"Connect Intervals.icu for {who.athlete}", "Test and connect", athlete=who.athlete)
@@ -102,9 +102,8 @@ def pick_member(request: HttpRequest, who: Authorised) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             return _connected(request, who.athlete, account.connect(who.athlete, key, form.cleaned_data["member"]))
-    return form_page(
-        request, form, f"Which of these is {who.athlete}?", "Connect", "pick_member.html", athlete=who.athlete
-    )
+    title = f"Which of these is {who.athlete}?" if len(members) > 1 else f"Is this {who.athlete}?"
+    return form_page(request, form, title, "Connect", "pick_member.html", athlete=who.athlete)
 
 
 @role_needed("operator", "coach")

@@ -35,21 +35,25 @@ def new_athlete(request: HttpRequest, user: User) -> HttpResponse:
         entered = form.cleaned_data.copy()
         details = {name: entered[name] for name in ("name", "display_name", "timezone")}
         has_key = bool(entered["intervals_key"] or entered["intervals_id"])
-        if not has_key or form.test_key(Athlete(**details)):
+        if not has_key or form.test_key(Athlete(**details), is_own=bool(entered.get("is_me"))):
             with errors_on(form, "name"):
                 with transaction.atomic():
                     athlete = add_athlete(**details)
                     athlete.coaches.add(user)
                     Athlete.objects.filter(pk=athlete.pk).update(user=user if entered.get("is_me") else None)
-                return _added(request, form, athlete, has_key)
+                with errors_on(form, "intervals_key"):
+                    return _connect_or_undo(request, form, athlete) if has_key else _added(request, athlete)
     return form_page(request, form, "Add an athlete", "Add athlete", "athletes/new.html")
 
 
-def _added(request: HttpRequest, form: NewAthleteForm, athlete: Athlete, has_key: bool) -> HttpResponse:
+def _added(request: HttpRequest, athlete: Athlete) -> HttpResponse:
     messages.success(request, f"{athlete} is added.")
-    try:
-        if has_key:
-            return form.connect(request, athlete)
-    except UserError as error:
-        messages.error(request, str(error))
     return redirect("athlete", athlete.pk)
+
+
+def _connect_or_undo(request: HttpRequest, form: NewAthleteForm, athlete: Athlete) -> HttpResponse:
+    try:
+        return form.connect(request, athlete)
+    except UserError:
+        athlete.delete()
+        raise

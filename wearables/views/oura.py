@@ -72,7 +72,10 @@ def connect(request: HttpRequest, who: Authorised) -> HttpResponse:
         sealed = crypto.seal(asdict(attempt) | form.cleaned_data)
         links.store(Link.Kind.OURA_STATE, attempt.state, user=who.user, athlete=athlete, sealed=sealed)
         return redirect(attempt.url)
-    intro = f"At Oura, sign in as {athlete}, and leave every permission ticked."
+    intro = (
+        f"At Oura, sign in as {athlete}, and leave every permission ticked. Oura connects whoever is already signed "
+        "in to it in this browser, and does not tell us their name: if that is someone else, sign out there first."
+    )
     terms = {"terms_notice": oauth.TERMS_NOTICE, "terms_url": oauth.TERMS_URL}
     return form_page(
         request, form, f"Connect Oura for {athlete}", "Continue to Oura", intro=intro, athlete=athlete, **terms

@@ -3,6 +3,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from wearables.access import Authorised
 from wearables.models import Connection, User
@@ -70,3 +71,16 @@ def sharing(request: HttpRequest, who: Authorised) -> HttpResponse:
             athlete.coaches.add(choices["new_coach"])
     messages.success(request, "Saved. It applies from the next request.")
     return redirect("athlete", athlete.pk)
+
+
+@about_athlete(lambda who: who.is_self and bool(who.user and who.user.is_staff))
+@require_POST
+def not_me(request: HttpRequest, who: Authorised) -> HttpResponse:
+    """Undoes "This is me", which only a coach or an operator can tick."""
+    assert who.user is not None
+    with transaction.atomic():
+        who.athlete.coaches.add(who.user)
+        who.athlete.user = None
+        who.athlete.save(update_fields=["user"])
+    messages.success(request, f"You now coach {who.athlete}, who can be invited.")
+    return redirect("athlete", who.athlete.pk)

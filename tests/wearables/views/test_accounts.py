@@ -44,9 +44,10 @@ def test_an_invitation_makes_a_new_account_once_and_asks_about_the_coach(server,
     first, second = (link_in(signed_in(coach).post(f"/athletes/{each.pk}/invite/").text) for each in (alex, kim))
 
     assert "already exists" in signed_in(operator).post(first, account("OPERATOR")).text
-    assert signed_in(operator).post(first, account("alex", agree="on")).status_code == 302
+    assert signed_in(operator).post(first, account("alex", agree="yes")).status_code == 302
     assert Visitor(server).post(first, account("again")).status_code == 404
-    Visitor(server).post(second, account("kim"))
+    assert "required" in Visitor(server).post(second, account("kim")).text
+    Visitor(server).post(second, account("kim", agree="no"))
 
     assert User.objects.get(username="operator").check_password(PASSWORD)
     assert (User.objects.get(own_athlete=alex).role, list(coach.coached_athletes.all())) == ("athlete", [alex])
@@ -95,3 +96,23 @@ def test_the_operator_manages_users_and_cannot_lock_themself_out(server, operato
     assert [user.role for user in User.objects.filter(is_active=True)] == ["operator", "operator"]
     admin.post(f"/admin/wearables/user/{new.pk}/delete/", {"post": "yes"})
     assert User.objects.count() == 1
+
+
+def test_deleting_a_user_says_that_their_athlete_stays(operator, signed_in, account_for):
+    alex = add_athlete("alex")
+    page = signed_in(operator).get(f"/admin/wearables/user/{account_for(alex).pk}/delete/").text
+
+    assert "Not deleted: the athlete alex" in page
+    assert f"/athletes/{alex.pk}/erase/" in page
+
+
+def test_a_coach_can_take_back_this_is_me_and_an_athlete_cannot(coach, signed_in, account_for):
+    mistaken, kim = add_athlete("alex"), add_athlete("kim")
+    mistaken.user = coach
+    mistaken.save()
+
+    signed_in(coach).post(f"/athletes/{mistaken.pk}/not-me/")
+    signed_in(account_for(kim)).post(f"/athletes/{kim.pk}/not-me/")
+
+    assert list(coach.coached_athletes.values_list("name", "user")) == [("alex", None)]
+    assert User.objects.filter(own_athlete=kim).exists()

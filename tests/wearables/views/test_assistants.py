@@ -56,3 +56,17 @@ def test_stdio_is_logged_and_can_be_cut_off_too(ring, cli, signed_in, account_fo
 
     assert with_sdk(cli.stdio(), ask_twice) == (False, True)
     assert AccessEntry.objects.get().assistant == "stdio"
+
+
+def test_the_operator_cannot_take_over_a_users_key_by_rotating_it(server, operator, signed_in, account_for):
+    alex = add_athlete("alex")
+    key = re.search(r"wmk_[\w-]+", signed_in(account_for(alex)).post("/assistants/", {"athletes": alex.pk}).text)[0]
+
+    assert signed_in(operator).post(f"/assistants/{Grant.objects.get().pk}/rotate/").status_code == 404
+    assert Assistant(server, key).post("ping").status_code == 200
+
+
+def test_a_call_that_fails_is_logged_too(ring, assistant):
+    assistant(ring("alex").sync()).error("analyze_effect", cause="nonsense")
+
+    assert list(AccessEntry.objects.values_list("athlete__name", "tool")) == [("alex", "analyze_effect")]

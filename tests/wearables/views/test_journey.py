@@ -73,8 +73,8 @@ def test_a_coach_gets_from_nothing_to_a_connected_assistant(fresh_cli, simulator
     assert assistant.call("get_sleep")["rows"][-1][1] == round(life.days[-1].night.asleep_s / 3600, 2)
     follow(zoe, "Access log")
     assert "Laptop of coach called get_sleep about Zoë O'Neil" in zoe.locator("main").inner_text()
-    follow(coach, "Done")
-    assert assistant.key not in coach.content()
+    coach.reload()
+    assert (assistant.key in coach.content(), "wmk_" in coach.content()) == (False, False)
     press(coach, "Revoke Laptop")
     coach.get_by_text("is revoked").wait_for()
 

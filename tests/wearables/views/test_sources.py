@@ -2,6 +2,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 
 from mcpgateway.models import AccessEntry
+from tests.support.mcp import rows
 from tests.support.people import COACH_KEY, consent, training_account
 from wearables.athletes import add_athlete
 from wearables.models import Athlete, Connection, DailyMetrics, Document, User
@@ -120,3 +121,29 @@ def test_disconnect_keeps_history_and_erase_needs_the_name_and_leaves_nothing(
 
     assert [model.objects.count() for model in (Athlete, Document, DailyMetrics, AccessEntry, LogEntry)] == [0] * 5
     assert list(User.objects.all()) == [operator]
+
+
+def test_a_key_in_another_name_is_asked_about_and_a_refused_one_leaves_no_athlete(coach, signed_in, simulator):
+    account, visitor = training_account(simulator, "i42", "Sam Synthetic"), signed_in(coach)
+
+    asking = visitor.post(ADD, {"name": "kim", "intervals_key": account.key}).headers["location"]
+    assert ("Is this kim?" in visitor.get(asking).text, Connection.objects.count()) == (True, 0)
+
+    form = {"name": "sam", "intervals_key": account.key, "timezone": "Asia/Tokyo"}
+    page = visitor.get(visitor.post(ADD, form).headers["location"]).text
+    assert "Connected as <bdi>Sam Synthetic</bdi> (i42)" in page
+    assert "Intervals.icu has them in UTC" in page
+
+    assert "belongs to another athlete" in visitor.post(ADD, form | {"name": "synthetic"}).text
+    assert list(Athlete.objects.values_list("name", flat=True)) == ["kim", "sam"]
+
+
+def test_home_shows_the_flags_that_the_roster_tool_gives(ring, operator, signed_in, assistant):
+    alex = ring("alex")
+    for days_ago in range(1, 40):
+        alex.add_night(days_ago, average_hrv=55 + days_ago % 7, lowest_heart_rate=48 + days_ago % 3)
+    alex.add_night(0, average_hrv=25, lowest_heart_rate=65)
+    alex.sync()
+
+    assert rows(assistant(alex).call("get_roster"))[0]["reasons"] == "HRV low, pulse high"
+    assert '<ul class="reasons flagged"><li>HRV low, pulse high</li>' in signed_in(operator).get("/").text

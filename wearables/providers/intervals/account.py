@@ -78,13 +78,17 @@ def reachable(key: str) -> list[Member]:
     return [_member(owner, owns_key=True), *others]
 
 
-def evident_member(athlete: Athlete, members: list[Member]) -> str | None:
-    """Never a guess: a coach's own data must not end up under an athlete's name."""
+def evident_member(athlete: Athlete, members: list[Member], *, by_any_name: bool = True) -> str | None:
+    """Never a guess: a coach's own data must not end up under an athlete's name.
+
+    A key that reaches only its owner is taken at its word, unless `by_any_name` is off and the names differ.
+    """
     if athlete.pk and (known := athlete.connections.filter(provider=INTERVALS).first()):
         return known.account_id
     owner = members[0]
     is_owner = name_key(owner.name) in (name_key(athlete.name), name_key(athlete.display_name) or None)
-    return owner.id if is_owner or (len(members) == 1 and not owner.is_coach) else None
+    name_fits = by_any_name or set(name_key(athlete.name).split()) <= set(name_key(owner.name).split())
+    return owner.id if is_owner or (len(members) == 1 and not owner.is_coach and name_fits) else None
 
 
 def _tested_profile(key: str, athlete_id: str) -> dict[str, Any]:
@@ -103,6 +107,7 @@ def _save(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
         connection = connections.save(
             athlete, INTERVALS, member.id, {"api_key": key}, shared=True, quota_id=quota.quota_id(key)
         )
+        Connection.objects.filter(pk=connection.pk).update(account_name=member.name)
         learn(connection, profile.facts(profile.kept_fields(found)))
     athlete.refresh_from_db()
     return member

@@ -5,6 +5,17 @@ function proposeZone(select) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const isFreshForm = !select.form.querySelector("[role=alert]");
   if (isFreshForm && [...select.options].some((option) => option.value === zone)) select.value = zone;
+  // A key brings the athlete's own zone, which is better than that of whoever is typing.
+  let isProposal = isFreshForm;
+  select.addEventListener("change", () => (isProposal = false));
+  select.form.elements.intervals_key?.addEventListener("input", () => {
+    if (isProposal) select.value = "";
+  });
+}
+
+// Reloading would send the form again, and replace the secret that was just copied.
+function forgetPost(page) {
+  history.replaceState(null, "", page.dataset.reloadTo);
 }
 
 function offerCopy(button) {
@@ -45,3 +56,4 @@ function followSync(panel, triesLeft = 20) {
 document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-progress]").forEach((panel) => followSync(panel));
+document.querySelectorAll("[data-reload-to]").forEach(forgetPost);
