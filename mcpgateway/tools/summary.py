@@ -58,6 +58,8 @@ def get_training_summary(call: Call) -> Result:
     if len(by_sport) > MOST_SPORT_ROWS:
         by_sport = []
         provenance.notes.append(f"The range is too long to split each {bucket} by sport: ask for a shorter one.")
+    if connection is not None:
+        provenance.notes.append("Easy is zones 1-2, moderate 3-4 (3 alone of five zones), and hard the rest.")
     body = {
         "period": results.period(span),
         "total": results.compact(_figures(whole, connection is not None) | {"monotony": None}) if periods else None,

@@ -135,7 +135,7 @@ def who_needs_me_this_week(squad):
     roster = squad.roster()
 
     assert list(roster)[:3] == ["fay", "eli", "dev"]
-    assert [name for name, row in roster.items() if row["reasons"]] == ["fay", "eli", "dev"]
+    assert [name for name, row in roster.items() if row["reasons"] != "none"] == ["fay", "eli", "dev"]
     assert {name: row["day"] for name, row in roster.items()} == {n: str(life.today) for n, life in squad.lives.items()}
 
 

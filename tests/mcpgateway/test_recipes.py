@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import UTC, datetime
 
 from mcpgateway.recipes import RECIPES
 from tests.support.people import Training
@@ -16,7 +17,8 @@ def fields_of(value):
     return set()
 
 
-def test_every_call_in_a_prompt_works_and_has_the_fields_that_it_names(ring, assistant, simulator):
+def test_every_call_in_a_prompt_works_and_has_the_fields_that_it_names(ring, assistant, simulator, clock):
+    clock.move_to(datetime(2026, 6, 17, 15, tzinfo=UTC))
     populate(simulator, PEOPLE[0], 100)
     alex = ring(zone=PEOPLE[0].zone)
     alex.account.records = simulator.oura.accounts["alex"].records

@@ -44,7 +44,8 @@ def test_a_coach_gets_from_nothing_to_a_connected_assistant(fresh_cli, simulator
     press(coach, "Invite")
 
     zoe = browser.page()
-    zoe.goto(coach.locator("code").inner_text())
+    coach.get_by_text("opens only on the server's own computer").wait_for()
+    zoe.goto(coach.locator("code").first.inner_text())
     create_account(zoe, "zoë")
     zoe.get_by_label("may see my data").check()
     press(zoe, "Create account")
