@@ -27,6 +27,12 @@ Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
   sync             Fetch now, history included
   cache            Show what is stored, or forget what can be fetched again
   rebuild          Derive all figures again from the stored records
+  importdata       Import Oura's export files, or an export of this server
+  exportdata       Write all of an athlete's data to a ZIP
+  adopt            Take over an installation of intervals-mcp or my-oura-mcp
+  backup           Write the database and its keys to one file
+  restore          Put a backup back
+  rotate_secrets   Encrypt stored credentials with a new key
 
 Django's own commands work too: `wearables-mcp help --commands` lists them.
 """

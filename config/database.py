@@ -22,6 +22,8 @@ def configure(url: str, data_dir: Path) -> dict[str, Any]:
         }
     elif find_spec("psycopg") is None:
         raise ImproperlyConfigured("PostgreSQL needs its driver: run pip install 'psycopg[binary]'.")
+    else:
+        database["OPTIONS"] = {"application_name": "wearables-mcp", "connect_timeout": 5} | database.get("OPTIONS", {})
     return database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 

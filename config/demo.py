@@ -14,7 +14,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from oauthserver import keys
-from wearables.athletes import add_athlete
+from wearables.athletes import add_athlete, athlete_named
 from wearables.errors import UserError
 from wearables.models import Athlete, Budget, Connection, User
 from wearables.program import COMMAND, PROJECT_DIR
@@ -23,7 +23,6 @@ from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
 from wearables.simulator.people import PEOPLE, Person
 from wearables.simulator.server import settings_for
-from wearables.text import name_key
 
 NAMES = [person.name for person in PEOPLE]
 
@@ -66,7 +65,7 @@ def _simulator() -> Iterator[str]:
 
 
 def _connect(person: Person) -> Athlete:
-    athlete = Athlete.objects.filter(name_key=name_key(person.name)).first() or add_athlete(
+    athlete = athlete_named(person.name) or add_athlete(
         person.name, timezone=person.zone, display_name=f"{person.name.title()} (synthetic)"
     )
     intervals.connect(athlete, f"sim-key-{person.name}", "0")

@@ -7,8 +7,9 @@ import tzlocal
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
-from config import database, environment, keyfile
+from config import database, environment
 from config.environment import setting, url_setting
+from wearables import keyfile
 from wearables.errors import UserError
 from wearables.program import IN_CHECKOUT, PROJECT_DIR
 from wearables.zones import canonical_zone
@@ -18,9 +19,13 @@ DEMO = bool(setting(environment.DEMO_MARKER))
 DATABASES = {"default": database.configure("" if DEMO else setting("DATABASE_URL"), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-_keys = keyfile.load(DATA_DIR)
-SECRET_KEY = _keys.secret_key
-CREDENTIAL_KEYS = _keys.credential_keys
+SECRET_KEY = setting("SECRET_KEY") or keyfile.load(DATA_DIR).secret_key
+CREDENTIAL_KEYS = environment.list_setting("CREDENTIAL_KEYS")
+if len(SECRET_KEY) < 50 or not all(map(keyfile.is_credential_key, CREDENTIAL_KEYS)):
+    raise ImproperlyConfigured(
+        "Set SECRET_KEY to the output of `openssl rand -hex 32`, and CREDENTIAL_KEYS to that of "
+        "`openssl rand -base64 32`, or unset them."
+    )
 
 PUBLIC_URL_IS_SET = bool(environment.public_origin())
 # Without the setting, `serve` replaces this with the address that it listens on.
@@ -165,6 +170,7 @@ TEMPLATES = [
         },
     }
 ]
+FILE_UPLOAD_HANDLERS = ["wearables.uploads.NamelessFileHandler"]
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True
 CONTENT_SECURITY_POLICY = {

@@ -34,8 +34,12 @@ def create(
 
 
 def rotate(grant: Grant) -> NewKey:
-    secret = PREFIX + secrets.token_urlsafe(32)
-    AccessKey(grant=grant, digest=digest(secret), last_characters=secret[-4:]).save()
+    return set_secret(grant, PREFIX + secrets.token_urlsafe(32))
+
+
+def set_secret(grant: Grant, secret: str) -> NewKey:
+    hint = secret[-4:] if secret.startswith(PREFIX) else ""
+    AccessKey(grant=grant, digest=digest(secret), last_characters=hint).save()
     return NewKey(grant, secret)
 
 

@@ -128,6 +128,39 @@ def fresh_cli(simulator, tmp_path):
         yield runner
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty")
+    with Cli({"DATA_DIR": str(folder), "DATABASE_URL": ""}) as runner:
+        runner("athlete", "list")
+    return folder / "wearables.sqlite3"
+
+
+@pytest.fixture
+def other_cli(fresh_cli, empty_database):
+    """A second, empty server on SQLite, with the wait for its first migration spared."""
+    folder = Path(fresh_cli.env["DATA_DIR"])
+    folder.mkdir()
+    shutil.copy(empty_database, folder)
+    return fresh_cli
+
+
+@pytest.fixture
+def empty_cli(fresh_cli, transactional_db):
+    """A second server on the kind of database that the suite runs on, with no tables yet."""
+    from django.db import connection
+
+    if connection.vendor == "sqlite":
+        yield fresh_cli
+        return
+    name = f"{connection.settings_dict['NAME']}_other"
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE DATABASE {name}")
+        fresh_cli.env["DATABASE_URL"] = f"{database_url()}_other"
+        yield fresh_cli
+        cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.fixture(autouse=True)
 def short_history(request, monkeypatch):
     """Crossing ten empty years in every test would triple the suite's time. `whole_history` tests do cross them."""

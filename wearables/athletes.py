@@ -55,9 +55,13 @@ def edit_athlete(
         regroup_days(athlete)
 
 
+def athlete_named(name: str) -> Athlete | None:
+    return Athlete.objects.filter(name_key=name_key(name)).first()
+
+
 def find_athlete(name: str) -> Athlete:
     """For the operator's commands. Requests go through `wearables.access`."""
-    athlete = Athlete.objects.filter(name_key=name_key(name)).first()
+    athlete = athlete_named(name)
     if athlete is None:
         names = ", ".join(Athlete.objects.values_list("name", flat=True)[:30])
         known = f"use one of {names}, or add one" if names else "add one"

@@ -12,6 +12,7 @@ from wearables.models import Athlete, Connection
 from wearables.program import COMMAND
 from wearables.providers.errors import UpstreamError
 from wearables.providers.registry import provider_of
+from wearables.scrubbing import scrub_database
 
 
 def fresh_start() -> dict[str, Any]:
@@ -60,14 +61,19 @@ def save(
 
 
 def disconnect(connection: Connection, *, erase: bool = False) -> str | None:
-    """Forget the credentials whatever the provider says. Returns a warning if it did not revoke them."""
+    """Forget the credentials whatever the provider says. Returns a warning if something was left undone."""
+    warnings = [_forget(connection, erase=erase), scrub_database() if erase else None]
+    return " ".join(filter(None, warnings)) or None
+
+
+def _forget(connection: Connection, *, erase: bool) -> str | None:
     with transaction.atomic():
         # Read under lock: a worker may have rotated the tokens since `connection` was loaded.
         row = Connection.objects.filter(pk=connection.pk)
         latest = row.select_for_update().first() or connection
         if erase or connection.sandbox:
             row.delete()
-        else:
+        elif latest.state != Connection.State.IMPORTED:
             row.update(**fresh_start() | {"state": Connection.State.DISCONNECTED, "credentials": ""})
     try:
         if revoke := provider_of(latest).revoke:
@@ -81,9 +87,9 @@ def disconnect(connection: Connection, *, erase: bool = False) -> str | None:
 
 
 def remove_athlete(athlete: Athlete) -> list[str]:
-    warnings = [disconnect(connection, erase=True) for connection in athlete.connections.all()]
+    warnings = [_forget(connection, erase=True) for connection in athlete.connections.all()]
     with transaction.atomic():
         if athlete.user and not (athlete.user.is_staff or athlete.user.is_superuser):
             athlete.user.delete()
         athlete.delete()
-    return [warning for warning in warnings if warning]
+    return [warning for warning in (*warnings, scrub_database()) if warning]

@@ -7,19 +7,26 @@ from typing import Any
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 
+from wearables import keyfile
 
-def _cipher() -> MultiFernet:
-    return MultiFernet([Fernet(key) for key in settings.CREDENTIAL_KEYS])
+
+def current_keys() -> list[str]:
+    """The file is read each time, so that a running server follows `rotate_secrets`."""
+    return list(dict.fromkeys([*settings.CREDENTIAL_KEYS, *keyfile.load(settings.DATA_DIR).credential_keys]))
+
+
+def _cipher(keys: list[str] | None = None) -> MultiFernet:
+    return MultiFernet([Fernet(key) for key in keys or current_keys()])
 
 
 def seal(secrets: dict[str, Any]) -> str:
     return _cipher().encrypt(json.dumps(secrets).encode()).decode()
 
 
-def unseal(sealed: str) -> dict[str, Any] | None:
+def unseal(sealed: str, keys: list[str] | None = None) -> dict[str, Any] | None:
     """None where no key of this server opens it."""
     try:
-        secrets: dict[str, Any] = json.loads(_cipher().decrypt(sealed.encode()))
+        secrets: dict[str, Any] = json.loads(_cipher(keys).decrypt(sealed.encode()))
     except InvalidToken:
         return None
     return secrets

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.views.generic import TemplateView
 
-from wearables.views import accounts, athlete, charts, erasing, home, intervals, oura, sharing
+from wearables.views import accounts, athlete, charts, erasing, home, intervals, oura, sharing, transfer
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -30,5 +30,7 @@ urlpatterns = [
     path("athletes/<int:pk>/connect/intervals/who/", intervals.pick_member, name="pick_member"),
     path("athletes/<int:pk>/disconnect/<slug:provider>/", erasing.disconnect, name="disconnect"),
     path("athletes/<int:pk>/erase/<slug:provider>/", erasing.erase_connection, name="erase_connection"),
+    path("athletes/<int:pk>/import/", transfer.upload, name="import"),
+    path("athletes/<int:pk>/export/", transfer.export, name="export"),
     path("athletes/<int:pk>/erase/", erasing.erase_athlete, name="erase_athlete"),
 ]

@@ -1,16 +1,33 @@
+import atexit
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 from mcp import StdioServerParameters
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, str(ROOT / "manage.py")]
+HIDDEN = ("DISPLAY", "WAYLAND_DISPLAY", "DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE")
+
+
+@cache
+def warm_command():
+    """COMMAND, but quicker to start."""
+    script, folder = ROOT / "tests/support/warm_start.py", tempfile.mkdtemp()
+    address = Path(folder) / "socket"
+    env = {name: value for name, value in os.environ.items() if name not in HIDDEN}
+    server = subprocess.Popen([sys.executable, "-P", script, "serve", address], stdin=subprocess.PIPE, env=env)
+    atexit.register(shutil.rmtree, folder)
+    atexit.register(server.communicate)
+    wait_until(address.exists)
+    return [sys.executable, "-IS", str(script), str(address), COMMAND[1]]
 
 
 def database_url():
@@ -73,11 +90,10 @@ class Running:
 
 
 class Cli:
-    def __init__(self, env, command=COMMAND, cwd=None):
-        hidden = ("DISPLAY", "WAYLAND_DISPLAY", "DJANGO_SETTINGS_MODULE")
-        self.env = {name: value for name, value in os.environ.items() if name not in hidden}
+    def __init__(self, env, command=None, cwd=None):
+        self.env = {name: value for name, value in os.environ.items() if name not in HIDDEN}
         self.env |= {"BROWSER": "true"} | env
-        self.command, self.cwd = command, cwd
+        self.command, self.cwd = command or warm_command(), cwd
         self._running = []
 
     def __enter__(self):

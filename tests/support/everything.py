@@ -1,5 +1,7 @@
 """Every way of asking, for the tests that hold a rule across the whole registry."""
 
+import json
+
 from mcpgateway.tools import TOOLS
 
 
@@ -16,3 +18,20 @@ def every_call(activity_id="i1"):
         if "raw" in tool.input_schema["properties"]:
             yield name, {"raw": True}
     yield "get_metrics", {}
+
+
+def every_answer(ask, name, activity_id="i1", leave_out=()):
+    """By tool. Left out are raw records, and what only says how and when the data arrived."""
+
+    def content(value):
+        if isinstance(value, dict):
+            return {key: content(item) for key, item in value.items() if key not in ("athlete", *leave_out)}
+        return [content(item) for item in value] if isinstance(value, list) else value
+
+    answers = {}
+    for tool, arguments in every_call(activity_id):
+        if "raw" not in arguments and "athlete" in TOOLS[tool].input_schema["properties"]:
+            result = ask.result(tool, athlete=name, **arguments)
+            text = result["content"][0]["text"]
+            answers[tool, *arguments] = "error" if result.get("isError") else content(json.loads(text))
+    return answers

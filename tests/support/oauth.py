@@ -35,11 +35,11 @@ class Visitor:
     def get(self, path, **options):
         return self.request("GET", path, **options)
 
-    def post(self, path, data=None, *, headers=None):
+    def post(self, path, data=None, *, headers=None, files=None):
         if "csrftoken" not in self.cookies:
             self.get("/login/")
         form = {"csrfmiddlewaretoken": self.cookies["csrftoken"]} | (data or {})
-        return self.request("POST", path, data=form, headers={"Origin": self.server} | (headers or {}))
+        return self.request("POST", path, data=form, files=files, headers={"Origin": self.server} | (headers or {}))
 
     def sign_in(self, username, password=PASSWORD):
         assert self.post("/login/", {"username": username, "password": password}).status_code == 302

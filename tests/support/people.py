@@ -7,6 +7,7 @@ from wearables.simulator.intervals import records as training_records
 from wearables.simulator.intervals.account import Account as TrainingAccount
 from wearables.simulator.oura import records
 from wearables.simulator.oura.account import Account
+from wearables.simulator.populate import populate
 
 COACH_KEY = "sim-key-coach"
 
@@ -52,6 +53,18 @@ class Ring(Connected):
         simulator.oura.accounts[account.id] = account
         ring = cls(athlete, account)
         ring.authorize(shared=shared)
+        return ring
+
+    @classmethod
+    def living(cls, simulator, person, days, name=None):
+        """Connected to the ring of one of the synthetic athletes."""
+        from wearables.athletes import add_athlete
+
+        populate(simulator, person, days)
+        account = simulator.oura.accounts[person.name]
+        simulator.oura.accounts[account.id] = account
+        ring = cls(add_athlete(name or person.name, timezone=person.zone), account)
+        ring.authorize()
         return ring
 
     def authorize(self, *, shared=True):

@@ -1,4 +1,6 @@
-from wearables.models import Activity, DailyMetrics, Document, Tag
+from wearables.models import Activity, Athlete, Connection, Coverage, DailyMetrics, Document, Tag
+
+MODELS = (Activity, Athlete, Connection, Coverage, DailyMetrics, Document, Tag)
 
 
 def snapshot(connection):
@@ -15,3 +17,7 @@ def snapshot(connection):
         "tags": rows(Tag, "document__collection", "document__remote_id"),
         "activities": rows(Activity, "remote_id"),
     }
+
+
+def whole_database():
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in MODELS}

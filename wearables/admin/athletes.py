@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
@@ -75,7 +75,7 @@ class AthleteAdmin(RoleAdmin):
             regroup_days(obj)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        return new_athlete(request)
+        return cast(HttpResponse, new_athlete(request))
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         if (athlete := self.get_object(request, object_id)) is None:

@@ -3,23 +3,16 @@
 import getpass
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.conf import settings
-from django.core.management import base, call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import base
+from django.db import DatabaseError
+from filelock import ReadWriteLock, Timeout
 
 from wearables.errors import UserError
-
-
-def migrate_if_needed() -> None:
-    # Several clients may each start `stdio` on an empty folder at the same moment.
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+from wearables.schema import migrate_if_needed
 
 
 def read_secret(prompt: str) -> str:
@@ -27,8 +20,21 @@ def read_secret(prompt: str) -> str:
     return getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()
 
 
+def read_passphrase(prompt: str) -> str:
+    return read_secret(prompt).rstrip("\r\n")
+
+
+def _hold_data_dir(*, alone: bool) -> AbstractContextManager[object]:
+    lock = ReadWriteLock(settings.DATA_DIR / "running.lock")
+    try:
+        return lock.acquire_write(timeout=1) if alone else lock.acquire_read()
+    except Timeout:
+        raise UserError("A server, worker or stdio client is using this DATA_DIR: stop it first.") from None
+
+
 class BaseCommand(base.BaseCommand):
     requires_system_checks = []
+    replaces_database = False
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),
@@ -36,8 +42,10 @@ class BaseCommand(base.BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> None:
         try:
-            migrate_if_needed()
-            super().execute(*args, **options)
+            with _hold_data_dir(alone=self.replaces_database):
+                if not self.replaces_database:
+                    migrate_if_needed()
+                super().execute(*args, **options)
         except UserError as error:
             if options["traceback"]:
                 raise

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                             ("connected", "Connected"),
                             ("reconnect_needed", "Reconnect Needed"),
                             ("disconnected", "Disconnected"),
+                            ("imported", "Imported"),
                         ],
                         default="connected",
                         max_length=20,
@@ -225,6 +226,11 @@ class Migration(migrations.Migration):
                 ("remote_id", models.CharField(max_length=200)),
                 ("day", models.DateField()),
                 ("digest", models.CharField(max_length=32)),
+                (
+                    "origin",
+                    models.PositiveSmallIntegerField(choices=[(0, "Sync"), (1, "Export"), (2, "Trends")], default=0),
+                ),
+                ("superseded", models.BooleanField(default=False)),
                 ("missing_upstream", models.BooleanField(default=False)),
                 ("withheld", models.BooleanField(default=False)),
                 ("body", models.TextField()),
@@ -253,6 +259,7 @@ class Migration(migrations.Migration):
                 ("collection", models.CharField(max_length=40)),
                 ("fetched_days", models.JSONField(default=list)),
                 ("stale_days", models.JSONField(default=list)),
+                ("imported_days", models.JSONField(default=list)),
                 ("unreadable", models.JSONField(default=list)),
                 ("recheck_at", models.DateTimeField(null=True)),
                 ("requested_at", models.DateTimeField(null=True)),
@@ -473,7 +480,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="document",
-            constraint=models.UniqueConstraint(fields=("connection", "collection", "remote_id"), name="one_document"),
+            constraint=models.UniqueConstraint(
+                fields=("connection", "collection", "origin", "remote_id"), name="one_document"
+            ),
         ),
         migrations.AddConstraint(
             model_name="connection",
@@ -482,7 +491,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="connection",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("account_id", ""), _negated=True),
+                condition=models.Q(
+                    models.Q(("account_id", ""), _negated=True), models.Q(("state", "imported"), _negated=True)
+                ),
                 fields=("provider", "account_id"),
                 name="one_athlete_an_account",
             ),

@@ -18,6 +18,7 @@ class Connection(models.Model):
         CONNECTED = "connected"
         RECONNECT_NEEDED = "reconnect_needed"
         DISCONNECTED = "disconnected"
+        IMPORTED = "imported"
 
     athlete = models.ForeignKey(Athlete, models.CASCADE, related_name="connections")
     provider = models.CharField(max_length=16, choices=Provider)
@@ -48,7 +49,7 @@ class Connection(models.Model):
             models.UniqueConstraint(fields=["athlete", "provider"], name="one_connection_a_provider"),
             models.UniqueConstraint(
                 fields=["provider", "account_id"],
-                condition=~models.Q(account_id=""),
+                condition=~models.Q(account_id="") & ~models.Q(state="imported"),
                 name="one_athlete_an_account",
             ),
         ]
@@ -63,6 +64,10 @@ class Connection(models.Model):
     @property
     def source(self) -> str:
         return self.provider + "_sandbox" * self.sandbox
+
+    @property
+    def is_only_history(self) -> bool:
+        return self.state in (self.State.DISCONNECTED, self.State.IMPORTED)
 
     @property
     def is_paused(self) -> bool:
@@ -84,6 +89,7 @@ class Coverage(models.Model):
     collection = models.CharField(max_length=40)
     fetched_days = models.JSONField(default=list)
     stale_days = models.JSONField(default=list)
+    imported_days = models.JSONField(default=list)
     unreadable = models.JSONField(default=list)
     """Records that could not be read: dicts of start, end, reason and seen_at."""
     recheck_at = models.DateTimeField(null=True)
@@ -122,6 +128,19 @@ class Coverage(models.Model):
     @stale.setter
     def stale(self, spans: list[Span]) -> None:
         self.stale_days = _dump(spans)
+
+    @property
+    def imported(self) -> list[Span]:
+        """Days that files accounted for. A sync still fetches them."""
+        return _load(self.imported_days)
+
+    @imported.setter
+    def imported(self, spans: list[Span]) -> None:
+        self.imported_days = _dump(spans)
+
+    @property
+    def known(self) -> list[Span]:
+        return merge(self.fetched + self.imported)
 
     @property
     def unreadable_spans(self) -> list[Span]:

@@ -9,11 +9,20 @@ from wearables.models.connections import Connection
 
 
 class Document(models.Model):
+    class Origin(models.IntegerChoices):
+        """Most trusted first. See `wearables.sync.layers`."""
+
+        SYNC = 0
+        EXPORT = 1
+        TRENDS = 2
+
     connection = models.ForeignKey(Connection, models.CASCADE, related_name="documents", db_index=False)
     collection = models.CharField(max_length=40)
     remote_id = models.CharField(max_length=200)
     day = models.DateField()
     digest = models.CharField(max_length=32)
+    origin = models.PositiveSmallIntegerField(choices=Origin, default=Origin.SYNC)
+    superseded = models.BooleanField(default=False)
     missing_upstream = models.BooleanField(default=False)
     withheld = models.BooleanField(default=False)
     """It holds data that upstream no longer gives out, so this is the only copy."""
@@ -21,7 +30,9 @@ class Document(models.Model):
     body = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["connection", "collection", "remote_id"], name="one_document")]
+        constraints = [
+            models.UniqueConstraint(fields=["connection", "collection", "origin", "remote_id"], name="one_document")
+        ]
         indexes = [models.Index(fields=["connection", "collection", "day"], name="documents_by_day")]
 
     def __str__(self) -> str:

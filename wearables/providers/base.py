@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from wearables.days import Span
 from wearables.metrics import CUSTOM_PREFIX
-from wearables.models import Connection
+from wearables.models import Connection, Coverage
 from wearables.providers.records import Batch, Facts, Payload, Record, Row, Values
 
 
@@ -43,6 +43,13 @@ class Collection:
     occasional: bool = False
     """Most days have no record, so a day without one is not worth a note."""
     has_custom_metrics: bool = False
+
+    def open_day(self, coverage: Coverage, zone: ZoneInfo) -> date | None:
+        """The day that was still going on when the latest data was fetched or exported."""
+        days = [span.end for span in coverage.imported]
+        if coverage.synced_at:
+            days.append((coverage.synced_at.astimezone(zone) - timedelta(hours=self.day_turns_at_h)).date())
+        return max(days, default=None)
 
     def holds(self, metric: str) -> bool:
         return metric in self.metrics or (self.has_custom_metrics and metric.startswith(CUSTOM_PREFIX))

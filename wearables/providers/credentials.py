@@ -9,6 +9,10 @@ def credentials_of(connection: Connection) -> dict[str, Any]:
     if not connection.credentials:
         raise ReconnectNeeded(f"{connection.label} is not connected.")
     secrets = crypto.unseal(connection.credentials)
+    if secrets is None and (latest := Connection.objects.filter(pk=connection.pk).first()):
+        # The keys may have been rotated since this row was read.
+        connection.credentials = latest.credentials
+        secrets = crypto.unseal(connection.credentials)
     if secrets is None:
         # Not ReconnectNeeded: syncing should resume by itself once the right key is back.
         raise RetryLater(

@@ -1,7 +1,7 @@
 """Dated series of catalogue metrics for one authorised athlete, each from a single device."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 
 from wearables.access import Authorised
 from wearables.days import Span
@@ -134,8 +134,7 @@ def _series(who: Authorised, connection: Connection, home: Collection, key: str,
         whole = gaps.synced_days(connection, home, coverage)
         values = {day: value for day, value in values.items() if any(day in span for span in whole)}
     unfinished: frozenset[date] = frozenset()
-    if metric.accumulates and coverage.synced_at:
-        open_day = (coverage.synced_at.astimezone(who.athlete.zone) - timedelta(hours=home.day_turns_at_h)).date()
+    if metric.accumulates and (open_day := home.open_day(coverage, who.athlete.zone)):
         unfinished = frozenset(day for day in values if day >= open_day)
     today = who.athlete.today() if key in FITNESS else LAST_DAY
     return Series(metric, connection.source, values, unfinished, frozenset(day for day in values if day > today))

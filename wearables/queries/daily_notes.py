@@ -42,7 +42,8 @@ def explain(
     if unfinished := [each for each in own if each.unfinished]:
         when = describe(runs(day for each in unfinished for day in each.unfinished))
         what = ", ".join(each.metric.key for each in unfinished)
-        provenance.notes.append(f"{when} was not over at the last sync, so stats and means leave out its {what}.")
+        why = "is where the files end" if connection.state == "imported" else "was not over at the last sync"
+        provenance.notes.append(f"{when} {why}, so stats and means leave out its {what}.")
     if "wellness" in present:
         provenance.notes += wellness.notes(who, connection, span, own)
     return provenance

@@ -31,11 +31,11 @@ class Provenance:
 
 def synced_days(connection: Connection, collection: Collection, coverage: Coverage) -> list[Span]:
     """The athlete's days that have been fetched whole, with those before the provider existed."""
-    fetched = merge([Span(date(1900, 1, 1), provider_of(connection).history_start - DAY), *coverage.fetched])
+    fetched = merge([Span(date(1900, 1, 1), provider_of(connection).history_start - DAY), *coverage.known])
     if not collection.utc_days:
         return fetched
     # A local day at the edge of a fetched run lacks some hours. Recent fetches run ahead, so their end is whole.
-    open_end = fetched[-1] if coverage.synced_at else None
+    open_end = fetched[-1] if coverage.synced_at or coverage.imported else None
     return merge(Span(span.start + DAY, span.end - DAY * (span is not open_end)) for span in fetched)
 
 
@@ -68,10 +68,11 @@ def _reasons(
     reasons = []
     if coverage.fault and (unsynced or coverage.fault_in_recent):
         reasons.append(f"No new {{}} data. {coverage.fault}")
+    lacking = "Not in the imported files" if connection.state == Connection.State.IMPORTED else "Not synced yet"
     if coverage.synced_at is None and (not collection.dated or span.start > today):
-        reasons.append("Not synced yet, so no {} data.")
+        reasons.append(f"{lacking}, so no {{}} data.")
     elif unsynced and not coverage.permission_missing:
-        reasons.append(f"Not synced yet, so no {{}} data for {describe(unsynced)}.")
+        reasons.append(f"{lacking}, so no {{}} data for {describe(unsynced)}.")
     unreadable = intersect([span], coverage.unreadable_spans)
     if unreadable:
         reasons.append(
@@ -94,7 +95,7 @@ def _reasons(
             reasons.append(f"No {{}} recorded before {first}.")
             missing = missing[1:]
     last_synced = coverage.synced_at.astimezone(who.athlete.zone).date() if coverage.synced_at else today
-    awaited = intersect(missing, [Span(last_synced, today)])
+    awaited = [] if connection.state == Connection.State.IMPORTED else intersect(missing, [Span(last_synced, today)])
     if settled := subtract(missing, awaited):
         reasons.append(f"No {{}} recorded on {describe(settled)}.")
     if awaited:

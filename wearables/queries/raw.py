@@ -35,7 +35,7 @@ def ring_records(who: Authorised, names: Sequence[str], span: Span, offset: int)
     connection = sources.source(who, Connection.Provider.OURA)
     collections = provider_of(connection).collections
     notes = demand.prepare(who, [(connection, collections[name]) for name in names], span)
-    documents = connection.documents.filter(collection__in=names)
+    documents = connection.documents.filter(collection__in=names, superseded=False)
     provenance = gaps.explain(who, connection, span, dict.fromkeys(names))
     provenance.notes += notes
     if "heartrate" in names:

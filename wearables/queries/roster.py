@@ -91,6 +91,9 @@ class Standing:
         if not (has_ring or self.latest_night):
             return []
         since = f"since {self.latest_night}" if self.latest_night else "for two months"
+        ring = sources.optional_source(self.who, Connection.Provider.OURA)
+        if ring and ring.state == Connection.State.IMPORTED:
+            return [Reason(50, f"no night {since}: the ring's data is imported from files, and does not sync")]
         device = "ring" if has_ring else "device"
         return [Reason(50, f"no night {since}, though the sync works: the {device} is not worn, or its app not opened")]
 

@@ -21,6 +21,7 @@ STATE_LABELS = {
     "retrying": "Retrying",
     "reconnect_needed": "Reconnect needed",
     "disconnected": "Disconnected",
+    "imported": "Imported",
     "not_shared": "Not shared",
 }
 
@@ -102,7 +103,7 @@ def collection_faults(coverages: list[Coverage]) -> list[str]:
 def unreadable_notes(coverages: list[Coverage]) -> list[str]:
     return [
         f"{coverage.collection}: unreadable records ({coverage.unreadable[-1]['reason']}) were skipped on "
-        f"{describe(merge(coverage.unreadable_spans))}. They are tried again at each re-read."
+        f"{describe(merge(coverage.unreadable_spans))}. They are tried again at each re-read or import."
         for coverage in coverages
         if coverage.unreadable
     ]

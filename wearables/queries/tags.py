@@ -32,7 +32,7 @@ def overlapping(who: Authorised, span: Span) -> tuple[QuerySet[Tag], gaps.Proven
     provenance = gaps.explain(who, connection, span, dict.fromkeys(COLLECTIONS))
     (coverage,) = who.coverages(connection, ["enhanced_tag"])
     earlier = Span(provider.history_start, span.start)
-    if not (connection.sandbox or coverage.permission_missing) and subtract([earlier], coverage.fetched):
+    if not (connection.sandbox or coverage.permission_missing) and subtract([earlier], coverage.known):
         provenance.notes.append("Earlier history is not synced yet, so a tag that began then may be missing.")
     if "cycle" not in who.categories:
         provenance.notes.append(CYCLE_NOTE)

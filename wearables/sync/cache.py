@@ -2,14 +2,14 @@
 
 from django.db import transaction
 
-from wearables.models import Connection
+from wearables.models import Connection, Coverage, Document
 from wearables.providers.registry import provider_of
 from wearables.sync import lease, manual
 from wearables.sync.derive import rebuild
 
 
 def clear(connection: Connection) -> tuple[int, int]:
-    """Returns how many documents were forgotten, and how many kept because upstream would not give them back."""
+    """Returns how many documents were forgotten, and how many kept as imported or not to be had again."""
     with transaction.atomic():
         lease.lock(connection, leased=False)
         connection.refresh_from_db()
@@ -18,11 +18,12 @@ def clear(connection: Connection) -> tuple[int, int]:
             return 0, total
         failing = set(connection.coverages.exclude(fault="").values_list("collection", flat=True))
         collections = set(provider_of(connection).collections) - failing
-        connection.documents.filter(collection__in=collections, missing_upstream=False, withheld=False).only(
-            "pk"
-        ).delete()
+        synced = connection.documents.filter(collection__in=collections, origin=Document.Origin.SYNC)
+        synced.filter(missing_upstream=False, withheld=False).only("pk").delete()
         connection.details.filter(document=None).delete()
-        connection.coverages.filter(collection__in=collections).delete()
+        for old in connection.coverages.filter(collection__in=collections):
+            kept_fields = {"imported_days": old.imported_days, "unreadable": old.unreadable} if old.imported else {}
+            Coverage(pk=old.pk, connection=connection, collection=old.collection, **kept_fields).save()
         rebuild(connection)
         manual.make_due(connection)
         kept = connection.documents.count()

@@ -14,10 +14,9 @@ from wearables.models import Activity, Athlete, Connection, DailyMetrics, Docume
 from wearables.providers.base import Collection
 from wearables.providers.records import ActivityRow, EventRow, Facts, TagRow
 from wearables.providers.registry import provider_of
-from wearables.sync import lease
+from wearables.sync import layers, lease
 
 ROW_MODELS: dict[type, Any] = {TagRow: Tag, ActivityRow: Activity, EventRow: Event}
-REBUILD_BATCH_DAYS = 120
 
 
 def derive(connection: Connection, collection: Collection, changed_days: set[date]) -> None:
@@ -62,10 +61,14 @@ def rebuild(connection: Connection) -> None:
         for model in (DailyMetrics, *ROW_MODELS.values()):
             model.objects.filter(connection=connection).delete()
         for collection in provider_of(connection).collections.values():
+            layers.settle(connection, collection.name)
             documents = connection.documents.filter(collection=collection.name)
-            days = list(documents.order_by("day").values_list("day", flat=True).distinct())
-            for first in range(0, len(days), REBUILD_BATCH_DAYS):
-                derive(connection, collection, set(days[first : first + REBUILD_BATCH_DAYS]))
+            derive_in_batches(connection, collection, set(documents.values_list("day", flat=True)))
+
+
+def derive_in_batches(connection: Connection, collection: Collection, days: set[date]) -> None:
+    for batch in layers.in_batches(sorted(days), collection.window_days):
+        derive(connection, collection, set(batch))
 
 
 def _with_neighbours(days: set[date], collection: Collection) -> set[date]:
@@ -73,7 +76,8 @@ def _with_neighbours(days: set[date], collection: Collection) -> set[date]:
 
 
 def _documents(connection: Connection, collection: Collection, days: Iterable[date]) -> Iterable[Document]:
-    return Document.objects.filter(connection=connection, collection=collection.name, day__in=days).only("body")
+    documents = Document.objects.filter(connection=connection, collection=collection.name, superseded=False)
+    return documents.filter(day__in=days).only("body")
 
 
 def _derive_daily(connection: Connection, changed: Collection, days: set[date]) -> None:

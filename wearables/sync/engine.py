@@ -1,8 +1,7 @@
 """Runs the plan for a leased connection: fetch a window, then apply it whole or not at all."""
 
-import logging
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,17 +10,13 @@ from wearables.days import DAY, Span, intersect, runs, subtract
 from wearables.models import Connection, Coverage
 from wearables.providers.base import Job
 from wearables.providers.errors import UpstreamError
-from wearables.providers.records import Batch
 from wearables.providers.registry import provider_of
-from wearables.sync import faults, lease
+from wearables.sync import faults, layers, lease, unreadable
 from wearables.sync.derive import derive
 from wearables.sync.plan import Plan, days_to_reread, plan
 from wearables.sync.store import store
 
-logger = logging.getLogger(__name__)
-
 SECOND_OPINION_AFTER = timedelta(minutes=5)
-MOST_UNREADABLE_KEPT = 50
 EDITS_FELT_FOR_DAYS = 366
 
 
@@ -54,7 +49,8 @@ def run(connection: Connection, job: Job, *, leased: bool) -> None:
         lease.lock(connection, leased=leased)
         coverage, _ = connection.coverages.get_or_create(collection=collection.name)
         changes = store(connection, collection, job.span, batch)
-        derive(connection, collection, changes.days)
+        if changes.days:
+            derive(connection, collection, changes.days | layers.settle(connection, collection.name))
         if collection.affects and coverage.synced_at:
             known = [*coverage.fetched, Span(today, date.max - DAY)]
             if edited := intersect(runs(changes.days), known):
@@ -73,7 +69,7 @@ def run(connection: Connection, job: Job, *, leased: bool) -> None:
             coverage.attempted_at = coverage.synced_at = started_at
         coverage.fetched += [Span(job.span.start, min(job.span.end, today))]
         coverage.stale = subtract(coverage.stale, [job.span])
-        _note_unreadable(connection, coverage, job.span, batch, started_at)
+        unreadable.note(coverage, job.span, batch.unreadable, started_at)
         faults.clear(connection, coverage, job)
         if changes.removal_pending or coverage.recheck_at:
             doubted = connection.documents.filter(collection=collection.name, missing_upstream=True)
@@ -100,29 +96,3 @@ def _look_further_back(connection: Connection, coverage: Coverage, day: date) ->
         cause.save()
     if causes:
         coverage.stale += intersect([before], coverage.fetched)
-
-
-def _note_unreadable(connection: Connection, coverage: Coverage, span: Span, batch: Batch, now: datetime) -> None:
-    elsewhere = [
-        entry
-        for entry, where in zip(coverage.unreadable, coverage.unreadable_spans, strict=True)
-        if not (where.start in span or where.end in span)
-    ]
-    found = [
-        {
-            "start": str(bad.day or span.start),
-            "end": str(bad.day or span.end),
-            "reason": bad.reason,
-            "seen_at": now.timestamp(),
-        }
-        for bad in batch.unreadable
-        if bad.day is None or bad.day in span
-    ]
-    entries = sorted(elsewhere + found, key=lambda entry: entry["end"])
-    if len(entries) > MOST_UNREADABLE_KEPT:
-        # The oldest are folded into one entry, so that their days stay flagged.
-        oldest, entries = entries[: 1 - MOST_UNREADABLE_KEPT], entries[1 - MOST_UNREADABLE_KEPT :]
-        entries.insert(0, oldest[-1] | {"start": min(entry["start"] for entry in oldest)})
-    if len(entries) > len(coverage.unreadable):
-        logger.warning("Connection %s: skipped unreadable %s records.", connection.pk, coverage.collection)
-    coverage.unreadable = entries

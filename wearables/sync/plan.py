@@ -7,7 +7,7 @@ from django.db.models import Max, Min
 from django.utils import timezone
 
 from wearables.days import DAY, Span, intersect, subtract
-from wearables.models import Connection, Coverage
+from wearables.models import Connection, Coverage, Document
 from wearables.providers.base import Collection, Job
 from wearables.providers.records import UNDATED
 from wearables.providers.registry import provider_of
@@ -93,9 +93,8 @@ def _recent_span(connection: Connection, collection: Collection) -> Span:
     today = connection.athlete.today()
     start = Span.ending(today, collection.recent_days).start
     if not collection.occasional:
-        latest = connection.documents.filter(collection=collection.name, day__lte=today).aggregate(day=Max("day"))[
-            "day"
-        ]
+        synced = connection.documents.filter(collection=collection.name, origin=Document.Origin.SYNC)
+        latest = synced.filter(day__lte=today).aggregate(day=Max("day"))["day"]
         start = min(start, max(latest or start, today - (collection.window_days - 1) * DAY))
     start = max(start, horizon(connection, collection).start)
     return Span(start, today + collection.ahead_days * DAY)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from django.db.models import Q
 
@@ -20,7 +21,7 @@ class Changes:
 
 
 def store(connection: Connection, collection: Collection, span: Span, batch: Batch) -> Changes:
-    documents = Document.objects.filter(connection=connection, collection=collection.name)
+    documents = connection.documents.filter(collection=collection.name, origin=Document.Origin.SYNC)
     records = batch.records
     if collection.keep_withheld:
         before = documents.filter(remote_id__in=[record.remote_id for record in records])
@@ -36,16 +37,11 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
         # The padding is fetched incompletely, so it counts only for a record that has moved out of the span.
         if record.day not in span and (old is None or old.day not in span):
             continue
-        new = _document(connection, collection, record)
+        new = document_of(record, connection=connection, collection=collection.name)
         if old is None or old.digest != new.digest or old.missing_upstream:
             written.append(new)
             days |= {new.day, (old or new).day}
-    Document.objects.bulk_create(
-        written,
-        update_conflicts=True,
-        unique_fields=["connection", "collection", "remote_id"],
-        update_fields=["day", "digest", "body", "missing_upstream", "withheld"],
-    )
+    write(written)
 
     removed, doubted = _sort_absent([d for d in stored.values() if d.day in span], batch)
     if removed:
@@ -55,16 +51,20 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
     return Changes(days | {document.day for document in removed}, bool(doubted))
 
 
-def _document(connection: Connection, collection: Collection, record: Record) -> Document:
+def write(documents: list[Document]) -> None:
+    Document.objects.bulk_create(
+        documents,
+        update_conflicts=True,
+        unique_fields=["connection", "collection", "origin", "remote_id"],
+        update_fields=["day", "digest", "body", "missing_upstream", "withheld"],
+    )
+
+
+def document_of(record: Record, **place: Any) -> Document:
     body = json.dumps(record.payload, separators=(",", ":"), sort_keys=True)
+    digest = hashlib.blake2b(body.encode(), digest_size=16).hexdigest()
     return Document(
-        connection=connection,
-        collection=collection.name,
-        remote_id=record.remote_id,
-        day=record.day,
-        withheld=record.withheld,
-        body=body,
-        digest=hashlib.blake2b(body.encode(), digest_size=16).hexdigest(),
+        remote_id=record.remote_id, day=record.day, withheld=record.withheld, body=body, digest=digest, **place
     )
 
 

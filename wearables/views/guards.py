@@ -7,19 +7,19 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 
 from wearables.access import CATEGORIES, Authorised, authorise
 from wearables.models import User
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def signed_in(view: View) -> View:
     @never_cache
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not isinstance(request.user, User):
             return redirect_to_login(request.get_full_path())
         return view(request, request.user, **arguments)
@@ -31,7 +31,7 @@ def role_needed(*roles: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @signed_in
         @wraps(view)
-        def guarded(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
             if user.role not in roles:
                 raise PermissionDenied(f"Only {' or '.join(f'the {role}' for role in roles)} can do this.")
             return view(request, user, **arguments)
@@ -51,7 +51,7 @@ def about_athlete(allowed: Callable[[Authorised], bool] = lambda who: True) -> C
     def decorate(view: View) -> View:
         @signed_in
         @wraps(view)
-        def guarded(request: HttpRequest, user: User, pk: int, **arguments: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, user: User, pk: int, **arguments: Any) -> HttpResponseBase:
             who = next(iter(athletes_on_pages(user, Q(pk=pk))), None)
             if who is None:
                 raise Http404

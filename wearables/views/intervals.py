@@ -48,7 +48,7 @@ class AthleteKeyForm(KeyForm):
         with errors_on(self, "intervals_key"):
             self.key = account.read_key(self.cleaned_data["intervals_key"])
             if self.chosen_id:
-                account.test(self.key, self.chosen_id)
+                account.tested_profile(self.key, self.chosen_id)
             elif not self.errors:
                 self.members = account.reachable(self.key)
                 self.chosen_id = account.evident_member(athlete, self.members, by_any_name=is_own) or ""

@@ -107,12 +107,12 @@ def test_a_failed_refresh_is_not_repeated_at_once(ring, simulator):
     assert alex.connection.is_paused
 
 
-def test_credentials_are_encrypted_and_a_lost_key_loses_no_history(ring, settings):
+def test_credentials_are_encrypted_and_a_lost_key_loses_no_history(ring, settings, tmp_path):
     alex = ring()
     alex.add_night(0)
     assert "sim-" not in alex.sync().connection.credentials
 
-    settings.CREDENTIAL_KEYS = ["A" * 43 + "="]
+    settings.DATA_DIR = tmp_path
 
     assert "another key" in alex.sync().connection.fault
     assert alex.connection.days.count() == 1

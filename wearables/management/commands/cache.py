@@ -30,7 +30,8 @@ class Command(BaseCommand):
         rows = [
             (connection.athlete, connection.label, *row, f"{size / 1e6:.1f}")
             for connection in connections
-            for *row, size in connection.documents.values_list("collection")
+            for *row, size in connection.documents.filter(superseded=False)
+            .values_list("collection")
             .annotate(Count("pk"), Min("day"), Max("day"), size=Sum(Length("body")))
             .order_by("collection")
         ]
@@ -38,5 +39,7 @@ class Command(BaseCommand):
 
     def clear(self, connection: Connection) -> str:
         forgotten, kept = cache.clear(connection)
-        spared = f" Kept {kept:,} that {connection.label} would not send again now." if kept else ""
+        spared = (
+            f" Kept {kept:,} that were imported, or that {connection.label} would not send again now." if kept else ""
+        )
         return f"{connection}: forgot {counted(forgotten, 'record')}, for the next sync to fetch.{spared}"

@@ -36,7 +36,7 @@ class Command(BaseCommand):
             (who, connection)
             for who in chosen_athletes(athlete)
             for connection in who.connections
-            if connection.state != Connection.State.DISCONNECTED
+            if not connection.is_only_history
         ]
         if not work:
             hint = f"Nothing is connected: `{COMMAND} connect --help` shows how to add a source."

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from wearables import connections
 from wearables.access import visible_to
-from wearables.athletes import NAME_LIMIT, add_athlete
+from wearables.athletes import NAME_LIMIT, add_athlete, athlete_named
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection, User
 from wearables.providers.errors import PermissionMissing, ReconnectNeeded, UpstreamError
@@ -20,6 +20,10 @@ from wearables.text import clean, name_key, quoted
 
 INTERVALS = Connection.Provider.INTERVALS
 WHERE_KEYS_ARE = "copy it from Settings, Developer Settings, at intervals.icu"
+
+
+class Unreachable(UserError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ def _ask(key: str, path: str) -> Any:
         raise UserError(f"{error} Nothing was saved: try again later.") from None
 
 
-def _member(athlete: Any, *, owns_key: bool = False) -> Member:
+def member_of(athlete: Any, *, owns_key: bool = False) -> Member:
     return Member(
         read_athlete_id(str(athlete.get("id"))),
         clean(str(athlete.get("name", "")), NAME_LIMIT),
@@ -71,11 +75,11 @@ def reachable(key: str) -> list[Member]:
     if not isinstance(owner, dict):
         raise UserError(f"Intervals.icu does not say whose key that is, so nothing was saved: {WHERE_KEYS_ARE}.")
     others = [
-        _member(each)
+        member_of(each)
         for each in _ask(key, "/athletes") or []
         if isinstance(each, dict) and each.get("id") != owner.get("id") and each.get("icu_permission") != "NONE"
     ]
-    return [_member(owner, owns_key=True), *others]
+    return [member_of(owner, owns_key=True), *others]
 
 
 def evident_member(athlete: Athlete, members: list[Member], *, by_any_name: bool = True) -> str | None:
@@ -91,18 +95,18 @@ def evident_member(athlete: Athlete, members: list[Member], *, by_any_name: bool
     return owner.id if is_owner or (len(members) == 1 and not owner.is_coach and name_fits) else None
 
 
-def _tested_profile(key: str, athlete_id: str) -> dict[str, Any]:
+def tested_profile(key: str, athlete_id: str) -> dict[str, Any]:
     found = _ask(key, f"/athlete/{athlete_id}")
     if not isinstance(found, dict) or athlete_id not in ("0", str(found.get("id"))):
-        raise UserError(
+        raise Unreachable(
             f"That key does not reach athlete {quoted(athlete_id)}, so nothing was saved: "
             "check the id, with or without its i, or use that athlete's own key."
         )
     return found
 
 
-def _save(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
-    member = _member(found)
+def save_tested(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
+    member = member_of(found)
     with transaction.atomic():
         connection = connections.save(
             athlete, INTERVALS, member.id, {"api_key": key}, shared=True, quota_id=quota.quota_id(key)
@@ -113,12 +117,8 @@ def _save(athlete: Athlete, key: str, found: dict[str, Any]) -> Member:
     return member
 
 
-def test(key: str, athlete_id: str) -> None:
-    _tested_profile(key, athlete_id)
-
-
 def connect(athlete: Athlete, key: str, athlete_id: str) -> Member:
-    return _save(athlete, key, _tested_profile(key, athlete_id))
+    return save_tested(athlete, key, tested_profile(key, athlete_id))
 
 
 def uses_own_key(athlete_id: str, offered_key: str) -> bool:
@@ -133,13 +133,20 @@ def uses_own_key(athlete_id: str, offered_key: str) -> bool:
     return False
 
 
+def athlete_with(account_id: str) -> Athlete | None:
+    """An imported copy of an account's history gives way to the athlete who is connected to it."""
+    found = Connection.objects.filter(provider=INTERVALS, account_id=account_id)
+    connection = found.exclude(state=Connection.State.IMPORTED).first() or found.first()
+    return connection.athlete if connection else None
+
+
 def add_member(key: str, athlete_id: str, coach: User | None = None) -> Athlete:
     """Add an athlete under their Intervals.icu name, or renew the key of one who is already here."""
-    found = _tested_profile(key, athlete_id)
-    member = _member(found)
+    found = tested_profile(key, athlete_id)
+    member = member_of(found)
     with transaction.atomic():
-        athlete = Athlete.objects.filter(connections__provider=INTERVALS, connections__account_id=member.id).first()
-        if athlete is None and Athlete.objects.filter(name_key=name_key(member.name)).exists():
+        athlete = athlete_with(member.id)
+        if athlete is None and athlete_named(member.name):
             raise UserError(
                 f"An athlete named {quoted(member.name)} is already here and may be someone else: "
                 f"connect the right one by name, with the athlete id {member.id}."
@@ -151,5 +158,5 @@ def add_member(key: str, athlete_id: str, coach: User | None = None) -> Athlete:
             raise UserError(
                 f"{quoted(member.name)} is already on this server, and only they or their coach can change that."
             )
-        _save(athlete, key, found)
+        save_tested(athlete, key, found)
     return athlete

@@ -40,6 +40,8 @@ class Sleep(Daily):
     lowest_heart_rate: float | None = None
     average_breath: float | None = None
     readiness: NightReadiness | None = None
+    naps_unknown: bool = False
+    """Our own mark, on records from a file that lists only each day's main sleep."""
 
 
 class DailyActivity(Daily):

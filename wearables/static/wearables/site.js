@@ -28,6 +28,14 @@ function offerCopy(button) {
   });
 }
 
+// The server refuses it too, but browsers show that as a broken connection.
+function refuseLargeFile(input) {
+  input.addEventListener("change", () => {
+    const isTooLarge = input.files[0]?.size > Number(input.dataset.mostBytes);
+    input.setCustomValidity(isTooLarge ? "That file is too large: unzip it and import its CSV files one at a time." : "");
+  });
+}
+
 function showProgress(card, source) {
   const badge = card.querySelector("[data-state]");
   badge.className = `badge ${source.state}`;
@@ -57,3 +65,4 @@ document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-progress]").forEach((panel) => followSync(panel));
 document.querySelectorAll("[data-reload-to]").forEach(forgetPost);
+document.querySelectorAll("[data-most-bytes]").forEach(refuseLargeFile);

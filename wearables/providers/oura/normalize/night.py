@@ -36,7 +36,7 @@ def sleep(records: list[Sleep]) -> Values:
     values = _night(night) if night else {}
     if night:
         values["asleep_spans"] = " ".join(sorted(map(_asleep_span, night + naps)))
-    if night or naps:
+    if (night or naps) and not any(record.naps_unknown for record in records):
         values["naps_h"] = sum(map(_asleep_s, naps)) / 3600
     if in_progress:
         values["night_status"] = "in_progress"

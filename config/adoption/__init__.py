@@ -1,0 +1,1 @@
+"""Taking over an installation of intervals-mcp or my-oura-mcp."""

@@ -1,0 +1,42 @@
+"""Adopts one user of intervals-mcp."""
+
+from django.db import transaction
+
+from config.adoption import old_keys
+from config.adoption.old_files import IntervalsUser
+from wearables.athletes import add_athlete, athlete_named
+from wearables.errors import UserError
+from wearables.providers.intervals import account
+
+
+def adopt(user: IntervalsUser, name: str, categories: list[str]) -> list[str]:
+    key = account.read_key(user.api_key)
+    profile = _profile(key, account.read_athlete_id(user.athlete_id.lower() or "0"))
+    member = account.member_of(profile)
+    with transaction.atomic():
+        athlete = account.athlete_with(member.id)
+        if name and (named := athlete_named(name)):
+            athlete = named
+        elif athlete is None and athlete_named(member.name) and not name:
+            raise UserError(
+                f"An athlete named {member.name} is here and may be someone else: say who with --athlete NAME."
+            )
+        old_keys.check(user.token, athlete, in_url=True)
+        athlete = athlete or add_athlete(name or member.name or member.id)
+        # A key that was replaced here since an earlier run must not be put back.
+        if not athlete.connections.filter(provider="intervals", account_id=member.id, state="connected").exists():
+            account.save_tested(athlete, key, profile)
+        lines = [f"Adopted {athlete}: Intervals.icu as {member.name} ({member.id})."]
+        if user.token:
+            also = " They open the ring's data too." * athlete.connections.filter(provider="oura", shared=True).exists()
+            lines.append(f"  /<token>/mcp and /<token>/sse keep working.{also}")
+            lines += old_keys.adopt(user.token, athlete, categories, "Adopted from intervals-mcp")
+    return lines
+
+
+def _profile(key: str, athlete_id: str) -> dict[str, object]:
+    """intervals-mcp put an i before ids that were only digits, whether or not they had one."""
+    try:
+        return account.tested_profile(key, athlete_id)
+    except account.Unreachable:
+        return account.tested_profile(key, athlete_id[1:] if athlete_id.startswith("i") else f"i{athlete_id}")

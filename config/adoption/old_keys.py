@@ -1,0 +1,40 @@
+"""A predecessor's shared secret becomes an access key, so that clients which hold it keep working."""
+
+import re
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from oauthserver import keys
+from oauthserver.models import AccessKey, Grant
+from wearables.crypto import digest
+from wearables.errors import UserError
+from wearables.models import Athlete
+from wearables.program import COMMAND
+
+SHORTEST_SAFE = 20
+
+
+def check(token: str, athlete: Athlete | None, *, in_url: bool) -> None:
+    if token and not re.fullmatch(r"[^/?#% \x00-\x1f\x7f-\U0010ffff]+" if in_url else r"[!-~]+", token):
+        raise UserError(
+            "The old token has characters that a key cannot hold: remove it there, and make a new key here."
+        )
+    taken = AccessKey.objects.filter(digest=digest(token)).first()
+    if taken and (athlete is None or list(taken.grant.athletes.all()) != [athlete]):
+        raise UserError("The old token already opens another athlete here: remove it there, and make a new key here.")
+
+
+def is_adopted(token: str) -> bool:
+    return AccessKey.objects.filter(digest=digest(token)).exists()
+
+
+def adopt(token: str, athlete: Athlete, categories: Iterable[str], label: str) -> list[str]:
+    """Returns warnings."""
+    if not is_adopted(token):
+        with transaction.atomic():
+            grant = Grant.objects.create(categories=sorted(set(categories)), label=label)
+            grant.athletes.set([athlete])
+            keys.set_secret(grant, token)
+    weak = f"  That token is short enough to guess: replace it with `{COMMAND} key rotate`."
+    return [weak] * (len(token) < SHORTEST_SAFE)

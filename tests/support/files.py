@@ -1,0 +1,41 @@
+import csv
+import io
+import zipfile
+
+from django.db.models import Q
+
+from wearables.access import CATEGORIES, authorise
+from wearables.simulator.oura import export
+from wearables.transfer.archive import members_at
+from wearables.transfer.importing import import_files
+
+
+def import_file(athlete, path, shared=True):
+    """What `importdata` does, in this process, for the tests that import too many files to start one for each."""
+    (who,) = authorise(None, Q(pk=athlete.pk), CATEGORIES, for_assistant=False).athletes
+    with members_at(path) as members:
+        return "\n".join(import_files(who, members, shared=shared, progress=lambda step, done: None).lines)
+
+
+def csv_text(table, separator=";", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, **{"lineterminator": "\n"} | options).writerows(table)
+    return text.getvalue()
+
+
+def write_csv(folder, collection, records, id_prefix="file-"):
+    path = folder / export.file_name(collection)
+    path.write_text(csv_text(export.table(collection, records, id_prefix)))
+    return path
+
+
+def write_zip(path, files, **options):
+    with zipfile.ZipFile(path, "w", **{"compression": zipfile.ZIP_DEFLATED} | options) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def read_zip(source):
+    with zipfile.ZipFile(source) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

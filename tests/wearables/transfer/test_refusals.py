@@ -1,0 +1,65 @@
+"""Whatever goes wrong, the database stays as it was."""
+
+import zipfile
+
+from tests.support.files import csv_text, write_zip
+from tests.support.stored import whole_database
+from wearables.days import Span
+from wearables.simulator.oura import export, records
+from wearables.transfer.archive import MB
+
+
+def test_broken_wrong_and_oversized_files_are_refused_clearly(ring, cli, tmp_path):
+    alex = ring()
+    alex.add_night(1)
+    alex.sync()
+    alex.add_night(2)
+    whole = export.write_export(tmp_path / "whole.zip", alex.account).read_bytes()
+    nights = csv_text(export.table("sleep", alex.account.records["sleep"]))
+    (tmp_path / "cut.zip").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 2000)
+    (tmp_path / "medication.csv").write_text(export.PRIVATE_FILES["App Data/medication.csv"])
+    with (tmp_path / "huge.csv").open("wb") as huge:
+        huge.truncate(257 * MB)
+    write_zip(tmp_path / "bomb.zip", {"sleepmodel.csv": nights, "heartrate.csv": "timestamp;bpm\n" + "\n" * 20 * MB})
+    write_zip(tmp_path / "crowd.zip", {"sleepmodel.csv": nights} | dict.fromkeys(map(str, range(2000)), ""))
+    write_zip(tmp_path / "two.zip", {"a/sleepmodel.csv": nights, "b/sleepmodel.csv": nights})
+    with zipfile.ZipFile(tmp_path / "vast.zip", "w") as vast:
+        vast.writestr("sleepmodel.csv", nights)
+        vast.filelist[0].file_size = 3000 * MB
+    flipped = write_zip(tmp_path / "flipped.zip", {"sleepmodel.csv": nights}, compression=zipfile.ZIP_STORED)
+    flipped.write_bytes(flipped.read_bytes().replace(b"25200", b"15200"))
+    before = whole_database()
+
+    for name, cause in {
+        "cut.zip": "damaged or incomplete",
+        "flipped.zip": "damaged or incomplete",
+        "photo.png": "not a file that can be imported",
+        "medication.csv": "not a file that can be imported",
+        "absent.zip": "No such file",
+        "huge.csv": "larger than 256 MB",
+        "bomb.zip": "over 200 times its size",
+        "vast.zip": "more than 2,048 MB",
+        "crowd.zip": "more than 2,000 files",
+        "two.zip": "one export at a time",
+    }.items():
+        assert cause in cli.fails("importdata", tmp_path / name, "--athlete", "alex"), name
+    assert whole_database() == before
+
+
+def test_a_kill_while_storing_leaves_nothing_behind(ring, cli, tmp_path):
+    alex = ring()
+    alex.add_night(1)
+    alex.account.heartrate_on = lambda day: [records.heartrate(alex.at((alex.day() - day).days, 9), 60)]
+    path = export.write_export(tmp_path / "export.zip", alex.account, Span(alex.day(3000), alex.day(1)))
+    (scratch := tmp_path / "scratch").mkdir()
+    before = whole_database()
+
+    running = cli.start("importdata", path, "--athlete", "alex", TMPDIR=str(scratch))
+    running.expect("Working out night(.|\n)*Storing heart rate")
+    running.process.kill()
+    running.finish()
+
+    assert "Stored" not in running.output
+    assert whole_database() == before
+    assert list(scratch.iterdir()) == []

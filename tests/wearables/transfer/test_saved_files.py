@@ -1,0 +1,197 @@
+"""Files as people save them give what the clean file gives. Seeded property tests."""
+
+import csv
+import json
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.files import csv_text, import_file, read_zip, write_zip
+from tests.support.stored import whole_database
+from wearables.athletes import add_athlete
+from wearables.errors import UserError
+from wearables.models import Activity, Connection, DailyMetrics, Tag
+from wearables.simulator.oura import export, records
+from wearables.simulator.oura.account import Account
+
+ZONE = ZoneInfo("Europe/Berlin")
+DAYS = [date(2024, 3, 11) + timedelta(days=n) for n in range(4)]
+DAY_FORMATS = ["%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%y", "%Y/%m/%d", "%d-%b-%y", "%B %d, %Y", "serial"]
+COMMENT = 'tired; "very", =1+1 \t| é\nsecond line'
+
+
+def evening(day):
+    return datetime.combine(day - timedelta(days=1), time(23, 5), ZONE)
+
+
+RECORDS = {
+    "sleep": [
+        records.sleep(
+            day, evening(day), 27_000, average_breath=14.125, readiness={"temperature_deviation": -0.25, "score": 8}
+        )
+        for day in DAYS
+    ],
+    "daily_activity": [records.daily_activity(day, 12_345 + n) for n, day in enumerate(DAYS)],
+    "workout": [records.workout(evening(day), 30, "run", distance=5123.5, calories=312.456) for day in DAYS],
+    "enhanced_tag": [records.enhanced_tag(evening(day), None, custom_name="sauna", comment=COMMENT) for day in DAYS],
+    "heartrate": [records.heartrate(datetime.combine(day, time(9), UTC), 61) for day in DAYS],
+}
+
+
+def stored(collection):
+    if collection == "workout":
+        return list(Activity.objects.order_by("day").values_list("start_local", "elapsed_s", "distance_m", "kcal"))
+    if collection == "enhanced_tag":
+        return list(Tag.objects.order_by("start_day").values_list("name", "comment", "start_day", "start_time"))
+    keys = {"sleep": "total_h avg_breath temp_deviation_c bedtime utc_offset_h", "daily_activity": "steps"}
+    days = DailyMetrics.objects.order_by("day")
+    return [(row.day, *map(row.values.get, keys.get(collection, "mean_bpm").split())) for row in days]
+
+
+EXPECTED = {
+    "sleep": [(day, 7.5, 14.125, -0.25, 23 * 60 + 5, 1) for day in DAYS],
+    "daily_activity": [(day, 12_345 + n) for n, day in enumerate(DAYS)],
+    "workout": [(f"{day - timedelta(days=1)}T23:05:00", 1800, 5123.5, 312.456) for day in DAYS],
+    "enhanced_tag": [
+        ("sauna", 'tired; "very", =1+1 | é second line', evening(day).date(), f"{evening(day):%F}T23:05+01:00")
+        for day in DAYS
+    ],
+    "heartrate": [(day, 61) for day in DAYS],
+}
+
+
+def respelled(cell, style):
+    try:
+        moment = datetime.fromisoformat(cell) if cell[4:5] == "-" else None
+    except ValueError:
+        moment = None
+    if moment and (len(cell) == 10 or style["times_too"]):
+        if style["days"] == "serial":
+            return str(
+                (moment.replace(tzinfo=None) - datetime.fromisoformat("1899-12-30")) / timedelta(days=1)
+            ).removesuffix(".0")
+        return moment.strftime(style["days"] + style["clock"] * (len(cell) > 10))
+    if cell.replace(".", "", 1).isdecimal():
+        grouping, mark = style["numbers"]
+        return f"{json.loads(cell):_}".replace(".", mark).replace("_", grouping)
+    return cell.upper() if cell == "False" else cell
+
+
+styles = st.fixed_dictionaries(
+    {
+        "separator": st.sampled_from(";,\t|"),
+        "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+        "line_end": st.sampled_from(["\n", "\r\n", "\r"]),
+        "above": st.sampled_from(["", "sep={}\n", "My Oura data\n\n", "Exported{}today\n"]),
+        "case": st.sampled_from([str, str.upper, lambda name: name.replace("_", " ").title()]),
+        "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+        "numbers": st.sampled_from([("", "."), ("", ","), (",", "."), (".", ","), ("\u00a0", ",")]),
+        "days": st.sampled_from(DAY_FORMATS),
+        "times_too": st.booleans(),
+        "clock": st.sampled_from([" %H:%M", " %I:%M:%S %p"]),
+        "blank_rows": st.booleans(),
+        "final_line_end": st.booleans(),
+        "renamed": st.booleans(),
+    }
+)
+
+
+@pytest.mark.parametrize("collection", RECORDS)
+@settings(max_examples=30)
+@given(style=styles, chance=st.randoms(use_true_random=False))
+def test_any_way_of_saving_gives_the_same_values(db, tmp_path, collection, style, chance):
+    Connection.objects.all().delete()
+    athlete = add_athlete(f"alex {chance.random()} {len(list(tmp_path.iterdir()))}", timezone=ZONE.key)
+    header, *body = export.table(collection, RECORDS[collection])
+    table = [list(map(style["case"], header)), *([respelled(cell, style) for cell in row] for row in body)]
+    order = sorted(range(len(header)), key=lambda _: chance.random())
+    table = [[row[index] for index in order] for row in table]
+    if style["blank_rows"]:
+        table[2:2] = [[], [""] * len(header)]
+    text = style["above"].format(style["separator"]) + csv_text(table, style["separator"], quoting=style["quoting"])
+    path = tmp_path / athlete.name / ("data.csv" if style["renamed"] else export.file_name(collection))
+    path.parent.mkdir()
+    text = text if style["final_line_end"] else text[:-1]
+    path.write_bytes(text.replace("\n", style["line_end"]).encode(style["encoding"]))
+
+    assert "Skipped" not in import_file(athlete, path)
+    assert stored(collection) == EXPECTED[collection]
+
+
+@pytest.mark.parametrize("separator", ";,")
+def test_json_without_quotes_and_rows_without_their_id(db, tmp_path, separator):
+    header, *body = export.table("sleep", RECORDS["sleep"])
+    body[1] = body[1][1:]
+    (tmp_path / "sleepmodel.csv").write_text("".join(separator.join(row) + "\n" for row in (header, *body)))
+
+    import_file(add_athlete("alex"), tmp_path / "sleepmodel.csv")
+
+    assert stored("sleep") == EXPECTED["sleep"]
+
+
+def test_a_folder_that_was_zipped_again_on_a_mac_or_left_unzipped(db, tmp_path):
+    account = Account("ring")
+    account.records["sleep"] = RECORDS["sleep"]
+    files = read_zip(export.write_export(tmp_path / "export.zip", account))
+    again = {f"My export/{name.title()}": content for name, content in files.items()} | {"My export/.DS_Store": b"\0\1"}
+    again |= {f"__MACOSX/My export/App Data/._{name.rpartition('/')[2]}": b"\0\5\26\7" for name in files}
+    folder = tmp_path / "unzipped"
+    for name, content in again.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+    for path in (write_zip(tmp_path / "again.zip", again), folder):
+        Connection.objects.all().delete()
+        assert "DS_Store" not in import_file(add_athlete(path.name), path)
+        assert stored("sleep") == EXPECTED["sleep"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("dailyspo2.csv", "day;spo2_percentage\n03/04/2024;97\n04/04/2024;96\n", r"line 2.*day or the month first"),
+        ("dailyspo2.csv", "day;spo2_percentage\n13/04/2024;97\n04/14/2024;96\n", r"day or the month first"),
+        ("workout.csv", "day;activity;start_datetime;distance\n2024-03-04;run;2024-03-04T09:00Z;1,234\n", "thousands"),
+        ("dailyspo2.csv", "day;spo2_percentage;SpO2 Percentage\n2024-03-04;97;91\n", "two columns"),
+        ("enhancedtag.csv", 'start_day;tag_type_code\n2024-03-04;"a\n2024-03-05;b\n', "quotation mark from line 2"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_cause(db, tmp_path, name, text, cause):
+    alex = add_athlete("alex")
+    (tmp_path / name).write_text(text)
+    before = whole_database()
+
+    with pytest.raises(UserError, match=cause):
+        import_file(alex, tmp_path / name)
+    assert whole_database() == before
+
+
+def test_a_last_row_that_is_cut_off_gives_no_number(db, tmp_path):
+    text = csv_text(export.table("daily_activity", RECORDS["daily_activity"]))
+    (tmp_path / "dailyactivity.csv").write_text(text[: text.rindex(";12348;") + 3])
+
+    assert "line 5: cut off" in import_file(add_athlete("alex"), tmp_path / "dailyactivity.csv")
+    assert stored("daily_activity") == EXPECTED["daily_activity"][:3]
+
+
+@settings(max_examples=120)
+@given(data=st.data(), collection=st.sampled_from(list(RECORDS)), zipped=st.booleans())
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(db, tmp_path, data, collection, zipped):
+    athlete = add_athlete(f"alex {len(list(tmp_path.iterdir()))}")
+    path, content = tmp_path / f"{athlete}.csv", csv_text(export.table(collection, RECORDS[collection])).encode()
+    if zipped:
+        content = write_zip(path, {export.file_name(collection): content}).read_bytes()
+    for _ in range(data.draw(st.integers(1, 3))):
+        at = data.draw(st.integers(0, len(content)))
+        junk = data.draw(st.binary(max_size=3) | st.sampled_from([b'"', b";", b"\n", b"9" * 30, b"[", b"e999", b"\0"]))
+        content = content[:at] + junk + content[at + data.draw(st.sampled_from([0, 1, len(junk), 40])) :]
+    path.write_bytes(content)
+
+    try:
+        is_stored = "Stored" in import_file(athlete, path)
+    except UserError:
+        is_stored = False
+    assert athlete.connections.exists() == is_stored

@@ -1,0 +1,1 @@
+"""A whole server in one file: its database, and the keys to the credentials in it."""

@@ -1,0 +1,74 @@
+"""Reading files as editors and spreadsheets save them, and writing files whole or not at all."""
+
+import codecs
+import io
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+
+from wearables.errors import UserError
+
+OWN_FILES = ("wearables.sqlite3", "secrets.", ".env")
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("windows", _as_windows_text)
+
+
+def open_text(stream: IO[bytes]) -> io.TextIOWrapper:
+    """`stream` as text with plain line ends. It must be able to seek."""
+    head = stream.read(4)
+    stream.seek(0)
+    if head in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
+        encoding = "utf-32"
+    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in head[:2]:
+        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
+    else:
+        return io.TextIOWrapper(stream, "utf-8-sig", errors="windows")
+    return io.TextIOWrapper(stream, encoding, errors="replace")
+
+
+def decode_file(content: bytes) -> str:
+    with open_text(io.BytesIO(content)) as text:
+        return text.read().lstrip("\ufeff").rstrip("\x1a")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file of mode 0600 that takes the place of `path` only once it is complete and on disk."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:100]}.", suffix=".partial")
+    try:
+        with os.fdopen(descriptor, "wb") as output:
+            yield output
+            output.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def new_file(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
+    """`replacing`, for a path that someone typed."""
+    try:
+        if path.exists() and not path.is_file():
+            raise UserError(f"{path} is not a file: give the name of a file to write.")
+        if path.resolve().parent == settings.DATA_DIR and path.name.startswith(OWN_FILES):
+            raise UserError(f"{path} is one of the server's own files: choose another name.")
+        if path.exists() and not overwrite:
+            raise UserError(f"{path} exists: choose another name, or add --force to replace it.")
+        with replacing(path) as output:
+            yield output
+    except OSError as error:
+        raise UserError(f"Cannot write {path} ({error.strerror}): free some space, or choose another folder.") from None

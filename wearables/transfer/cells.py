@@ -1,0 +1,174 @@
+"""Turns cells back into the values that they were before a spreadsheet saved them."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta, tzinfo
+from enum import Enum, auto
+from functools import cached_property, partial
+from typing import Any
+
+from dateutil import parser as dates
+
+BLANKS = ("", "null", "none", "nan", "n/a", "#n/a", "na", "-")
+SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC).replace(tzinfo=None)
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+_EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,'’ \u00a0\u202f])\d{3}((?P=mark)\d{3})*(?!(?P=mark))([.,]\d+)?")
+_DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
+_PLAIN_TIME = re.compile(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_SERIAL = re.compile(r"[3-6]\d{4}([.,]\d+)?")
+
+
+class Kind(Enum):
+    TEXT = auto()
+    DIGITS = auto()
+    """A string of phases, which a spreadsheet may have rounded as if it were a number."""
+    FLAG = auto()
+    JSON = auto()
+    WHOLE = auto()
+    SMALL = auto()
+    """Always under a thousand, so a mark in it is the decimal one."""
+    LARGE = auto()
+    DAY = auto()
+    LOCAL_TIME = auto()
+    UTC_TIME = auto()
+
+
+NUMBERS = (Kind.WHOLE, Kind.SMALL, Kind.LARGE)
+DATES = (Kind.DAY, Kind.LOCAL_TIME, Kind.UTC_TIME)
+
+
+class Ambiguous(Exception):
+    """The cell can be read in two ways, and nothing in its file says which. The message ends in the fix."""
+
+
+class CellReader:
+    """For one file. `survey` lists all its cells, and is used only once a cell cannot be read alone."""
+
+    def __init__(self, zone: tzinfo, survey: Callable[[], Iterator[tuple[Kind, str]]]) -> None:
+        self._zone, self._survey = zone, survey
+        self.assumed_zone = False
+
+    def reader(self, kind: Kind) -> Callable[[str], Any]:
+        """It raises ValueError for what is not of that kind. Cells as Oura writes them take a short cut."""
+        if kind is Kind.TEXT:
+            return lambda text: text or None
+        if kind in NUMBERS:
+            return lambda text: int(text) if text.isdecimal() and len(text) < 16 else self._read(kind, text)
+        if kind is Kind.UTC_TIME:
+            return lambda text: text if _is_plain_time(text) else self._read(kind, text)
+        return partial(self._read, kind)
+
+    def _read(self, kind: Kind, text: str) -> Any:
+        text = text.removeprefix("'").removeprefix('="').removesuffix('"')
+        if text.lower() in BLANKS:
+            return None
+        if kind in NUMBERS:
+            return self._number(kind, text)
+        if kind in DATES:
+            return self._date(kind, text)
+        if kind is Kind.DIGITS:
+            return text if text.isdecimal() else None
+        if kind is Kind.FLAG:
+            return {"true": True, "1": True, "false": False, "0": False}.get(text.lower())
+        if not text.startswith(("{", "[")):
+            return self._number(Kind.SMALL, text)
+        try:
+            return json.loads(text, parse_constant=lambda name: None)
+        except RecursionError:
+            raise ValueError from None
+
+    def _number(self, kind: Kind, text: str) -> float:
+        text = text.replace("\u2212", "-")
+        is_decimal = _EITHER_MARK.fullmatch(text) and self._is_decimal_mark(kind, text)
+        if not is_decimal and (grouped := _GROUPED.fullmatch(text)):
+            text = text.replace(grouped["mark"], "")
+        text = text.replace(",", ".")
+        if not _PLAIN_NUMBER.fullmatch(text) or abs(number := float(text)) > 1e15:
+            raise ValueError
+        return int(number) if number.is_integer() and (kind is Kind.WHOLE or "." not in text) else number
+
+    def _is_decimal_mark(self, kind: Kind, text: str) -> bool:
+        mark = text[-4]
+        if kind is Kind.SMALL:
+            return True
+        if kind is Kind.WHOLE and not text.endswith("000"):
+            return False
+        if self._decimal_mark:
+            return mark == self._decimal_mark
+        if kind is Kind.WHOLE:
+            return False
+        # As Oura writes it.
+        if mark == "." and not text.endswith("00"):
+            return True
+        raise Ambiguous("could have a decimal mark or a thousands mark: save the numbers without thousands marks")
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        marks = set()
+        for kind, text in self._survey():
+            if kind in NUMBERS and (last := re.fullmatch(r"[^a-z]*([.,])\d+", text)):
+                if kind is Kind.SMALL or (text.count(last[1]) == 1 and not _EITHER_MARK.fullmatch(text)):
+                    marks.add(last[1])
+                elif kind is Kind.WHOLE and not text.endswith("000"):
+                    marks.add("," if last[1] == "." else ".")
+        return marks.pop() if len(marks) == 1 else None
+
+    def _date(self, kind: Kind, text: str) -> str:
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            moment = self._spreadsheet_date(text)
+        if not 2000 <= moment.year <= 2100:
+            raise ValueError
+        if kind is Kind.DAY:
+            return moment.date().isoformat()
+        if moment.tzinfo is None:
+            self.assumed_zone |= kind is Kind.LOCAL_TIME
+            moment = moment.replace(tzinfo=UTC if kind is Kind.UTC_TIME else self._zone)
+        return text if _is_plain_time(text) else moment.isoformat()
+
+    def _spreadsheet_date(self, text: str) -> datetime:
+        if _SERIAL.fullmatch(text):
+            return SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+        if match := _DAY_AND_MONTH.match(text):
+            first, mark, second, year = match.groups()
+            day_first = mark == "." or int(first) == int(second) or self._is_day_first
+            day, month = (first, second) if day_first else (second, first)
+            text = f"{'20' * (len(year) == 2)}{year}-{month}-{day}{text[match.end() :]}"
+            if int(month) > 12:
+                raise ValueError
+        try:
+            # Two defaults show up a date that lacks a part, which the parser would otherwise make up.
+            readings = {
+                dates.parse(text[:60], default=SPREADSHEET_EPOCH.replace(*default), tzinfos=_only_offsets)
+                for default in ((2001, 1, 1), (2004, 3, 2))
+            }
+        except ArithmeticError:
+            raise ValueError from None
+        if len(readings) > 1:
+            raise ValueError
+        return readings.pop()
+
+    @cached_property
+    def _is_day_first(self) -> bool:
+        orders = {
+            int(match[1]) > 12
+            for kind, text in self._survey()
+            if kind in DATES and (match := _DAY_AND_MONTH.match(text)) and max(int(match[1]), int(match[3])) > 12
+        }
+        if len(orders) != 1:
+            raise Ambiguous("could have the day or the month first: save the dates as YYYY-MM-DD")
+        return orders.pop()
+
+
+def _is_plain_time(text: str) -> bool:
+    return bool(_PLAIN_TIME.fullmatch(text) and datetime.fromisoformat(text))
+
+
+def _only_offsets(name: str | None, offset: int | None) -> int | None:
+    """Names such as CST stand for several zones."""
+    if name and offset is None:
+        raise ValueError
+    return offset

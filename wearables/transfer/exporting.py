@@ -1,0 +1,134 @@
+"""Everything stored about one athlete, as a ZIP that is made while it is sent."""
+
+import csv
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.text import slugify
+
+from wearables.access import Authorised
+from wearables.models import Connection, Document, Event
+from wearables.providers.registry import provider_of
+from wearables.sync.layers import in_batches
+from wearables.transfer import manifest, tidy
+
+CHUNK_BYTES = 64 * 1024
+
+
+class _Outbox(io.RawIOBase):
+    def __init__(self) -> None:
+        self.waiting = bytearray()
+
+    def write(self, content: Any) -> int:
+        self.waiting += content
+        return len(content)
+
+    def take(self) -> bytes:
+        content, self.waiting = bytes(self.waiting), bytearray()
+        return content
+
+
+def file_name(who: Authorised) -> str:
+    return f"{slugify(who.athlete.name) or 'athlete'}-{who.athlete.today()}.zip"
+
+
+def export_chunks(who: Authorised) -> Iterator[bytes]:
+    # The manifest comes first, so a sync that runs meanwhile can only add to the days that it claims.
+    files = {
+        manifest.MANIFEST: iter([_manifest(who).model_dump_json(indent=1)]),
+        "daily_metrics.csv": _csv(tidy.daily_metrics(who)),
+        "activities.csv": _csv(tidy.activities(who)),
+        "tags.csv": _csv(tidy.tags(who)),
+        manifest.DOCUMENTS: _documents(who),
+        manifest.DETAILS: _details(who),
+    }
+    outbox = _Outbox()
+    with zipfile.ZipFile(outbox, "w") as archive:
+        for name, texts in files.items():
+            entry = zipfile.ZipInfo(name, timezone.now().astimezone(who.athlete.zone).timetuple()[:6])
+            entry.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(entry, "w") as member:
+                for text in texts:
+                    member.write(text.encode())
+                    if len(outbox.waiting) >= CHUNK_BYTES:
+                        yield outbox.take()
+    yield outbox.take()
+
+
+def _manifest(who: Authorised) -> manifest.Manifest:
+    def described(connection: Connection) -> dict[str, Any]:
+        collections = provider_of(connection).collections
+        return vars(connection) | {
+            "coverage": {
+                each.collection: vars(each)
+                | {"open_day": collections[each.collection].open_day(each, who.athlete.zone)}
+                for each in connection.coverages.order_by("collection")
+            }
+        }
+
+    return manifest.Manifest.model_validate(
+        {
+            "format": manifest.FORMAT,
+            "version": manifest.VERSION,
+            "exported_at": timezone.now(),
+            "athlete": vars(who.athlete),
+            "connections": list(map(described, who.connections)),
+        }
+    )
+
+
+def _csv(table: tidy.Table) -> Iterator[str]:
+    # Without the mark, Excel misreads every name that is not ASCII.
+    yield "\ufeff"
+    line = io.StringIO()
+    writer = csv.writer(line)
+    for row in table:
+        line.seek(0)
+        line.truncate()
+        writer.writerow(map(tidy.as_text, row))
+        yield line.getvalue()
+
+
+def _visible(who: Authorised, connection: Connection) -> QuerySet[Document]:
+    documents = connection.documents.filter(superseded=False)
+    hidden = Event.objects.filter(connection=connection, hidden=True)
+    if who.manages or not hidden.exists():
+        return documents
+    # Projected fitness would give the hidden workouts away.
+    return documents.exclude(Q(pk__in=hidden.values("pk")) | Q(collection="wellness", day__gte=who.athlete.today()))
+
+
+def _documents(who: Authorised) -> Iterator[str]:
+    for connection in who.connections:
+        ordered = _visible(who, connection).order_by("collection", "day", "remote_id")
+        # In short reads, since a slow download must not keep a snapshot of the database open.
+        for pks in in_batches(list(ordered.values_list("pk", flat=True)), 50):
+            for document in ordered.filter(pk__in=pks):
+                about = {
+                    "provider": connection.provider,
+                    "collection": document.collection,
+                    "id": document.remote_id,
+                    "day": str(document.day),
+                    "origin": manifest.ORIGINS[document.origin],
+                    "withheld": document.withheld,
+                }
+                yield _line(about, document.body)
+
+
+def _details(who: Authorised) -> Iterator[str]:
+    for connection in who.connections:
+        for pk in list(connection.details.order_by("key").values_list("pk", flat=True)):
+            row = connection.details.filter(pk=pk).values_list("key", "version", "document__remote_id", "compressed")
+            for key, version, activity_id, compressed in row:
+                about = {"provider": connection.provider, "key": key, "version": version, "activity_id": activity_id}
+                yield _line(about, zlib.decompress(compressed).decode())
+
+
+def _line(about: dict[str, Any], body: str) -> str:
+    return f'{json.dumps(about)[:-1]}, "data": {body}}}\n'

@@ -1,0 +1,60 @@
+"""The description inside this server's own export: whose it is, and which days it accounts for."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from wearables.providers.records import Day, Shape
+
+FORMAT, VERSION = "wearables-mcp export", 1
+MANIFEST, DOCUMENTS, DETAILS = "manifest.json", "documents.jsonl", "details.jsonl"
+ORIGINS = ("sync", "export", "trends")
+
+Days = list[tuple[Day, Day]]
+Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$", max_length=200)]
+
+
+class Skipped(Shape):
+    start: Day
+    end: Day
+    reason: Line
+    seen_at: float
+
+
+class ExportedCoverage(Shape):
+    fetched_days: Days
+    stale_days: Days
+    imported_days: Days
+    unreadable: list[Skipped]
+    synced_at: AwareDatetime | None
+    open_day: date | None
+
+
+class ExportedConnection(Shape):
+    provider: Literal["oura", "intervals"]
+    sandbox: bool
+    account_id: Line
+    account_name: Line
+    ring_fields: list[Line] | None
+    shared: bool
+    coverage: dict[str, ExportedCoverage]
+
+
+class ExportedAthlete(Shape):
+    name: Line
+    timezone: Line
+    learned_timezone: Line
+    preferred_source: Literal["", "oura", "intervals"]
+    sleep_need_h: float = Field(ge=4, le=12)
+    allows_location: bool
+    allows_cycle: bool
+    allows_stdio: bool
+
+
+class Manifest(Shape):
+    format: str
+    version: int
+    exported_at: AwareDatetime
+    athlete: ExportedAthlete
+    connections: list[ExportedConnection]

@@ -1,0 +1,145 @@
+"""Brings staged records into a connection. The caller holds the transaction and the connection's lock."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from wearables.days import DAY, Span, intersect, subtract
+from wearables.models import Connection, Coverage, Document
+from wearables.providers.base import Collection
+from wearables.providers.records import Record
+from wearables.providers.registry import provider_of
+from wearables.sync import layers, store, unreadable
+from wearables.sync.derive import derive_in_batches
+from wearables.transfer.report import Progress, Report
+from wearables.transfer.staging import Layer, Staging
+
+
+@dataclass
+class Merge:
+    connection: Connection
+    staging: Staging
+    layer: Layer
+    report: Report
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        self.collection: Collection = provider_of(self.connection).collections[self.layer.collection]
+        self.documents = self.connection.documents.filter(collection=self.layer.collection)
+        self.coverage, _ = self.connection.coverages.get_or_create(collection=self.layer.collection)
+        self.days = self.staging.days(self.layer)
+        self._changed_days: set[date] = set()
+
+    def beside_synced(self) -> None:
+        """A day in the file replaces that day of earlier files of its kind, and leaves other origins alone."""
+        own = self.documents.filter(origin=self.layer.origin)
+        # A day with a skipped row, or the last of an older file, may be less complete than what is stored.
+        doubtful = {
+            *self.layer.unreadable,
+            *self.days[-1:] * own.filter(day__gt=max(self.days, default=date.max)).exists(),
+        }
+        for days, records in self._batches():
+            kept_days = set(own.filter(day__in=doubtful & set(days)).values_list("day", flat=True))
+            fresh = [record for record in records if record.day not in kept_days]
+            self.report.already_here += len(records) - len(fresh)
+            self._drop_unfinished_synced(days)
+            self._remove(own.filter(day__in=set(days) - kept_days), but=fresh)
+            self._write(fresh)
+        self._note_days()
+        self._finish()
+
+    def as_synced(self, exported: Coverage) -> None:
+        """Whichever was synced later wins. The other adds the days that it alone has, and what is now withheld."""
+        here = self.coverage
+        is_newer = exported.synced_at is not None and (here.synced_at is None or exported.synced_at > here.synced_at)
+        for days, records in self._batches():
+            ids = [record.remote_id for record in records]
+            stored = [each for batch in layers.in_batches(ids) for each in self.documents.filter(remote_id__in=batch)]
+            if is_newer:
+                self._remove(self.documents.filter(day__in=days, withheld=False), but=records)
+                self._write(self._with_withheld(records, older=stored))
+            else:
+                known = {record.remote_id for record in stored}
+                last_known = here.fetched[-1].end if here.fetched and here.synced_at else date.max
+                lacking = [
+                    record
+                    for record in records
+                    if record.remote_id not in known
+                    and record.day <= last_known
+                    and not any(record.day in span for span in here.fetched)
+                ]
+                self._write(self._with_withheld(stored, older=records) + lacking)
+        if is_newer:
+            self._remove_days_now_empty(exported)
+            here.synced_at, here.unreadable = exported.synced_at, exported.unreadable
+        here.fetched += exported.fetched
+        here.stale += exported.stale
+        self._finish()
+
+    def _with_withheld(self, newer: list[Document], *, older: list[Document]) -> list[Document]:
+        records = [Record(each.remote_id, each.day, each.payload, each.withheld) for each in newer]
+        if keep := self.collection.keep_withheld:
+            records = keep({each.remote_id: each.payload for each in older}, records)
+        return list(map(store.document_of, records))
+
+    def _remove_days_now_empty(self, exported: Coverage) -> None:
+        ahead = [Span(span.end, date.max - DAY) for span in exported.fetched[-1:]]
+        spans = exported.fetched + ahead
+        stored_days = set(self.documents.values_list("day", flat=True)) - set(self.days)
+        emptied = [day for day in stored_days if any(day in span for span in spans)]
+        for days in layers.in_batches(emptied):
+            self._remove(self.documents.filter(day__in=days, withheld=False), but=[])
+
+    def _batches(self) -> Iterator[tuple[Sequence[date], list[Document]]]:
+        for number, days in enumerate(layers.in_batches(self.days, self.collection.window_days)):
+            self.progress(f"Storing {self.collection.noun}", number * self.collection.window_days / len(self.days))
+            yield days, self.staging.documents(self.layer, days)
+
+    def _drop_unfinished_synced(self, days: Sequence[date]) -> None:
+        """The day on which syncing stopped is whole only in a file that goes on beyond it."""
+        if self.coverage.synced_at and self.connection.state != Connection.State.CONNECTED:
+            stopped_on = self.coverage.synced_at.astimezone(self.connection.athlete.zone).date()
+            partial = (
+                [day for day in days if stopped_on - DAY <= day < self.days[-1]] if stopped_on < self.days[-1] else []
+            )
+            if self.layer.origin == Document.Origin.EXPORT or self.collection.day_turns_at_h:
+                self._remove(self.documents.filter(origin=Document.Origin.SYNC, day__in=partial), but=[])
+
+    def _remove(self, documents: QuerySet[Document], *, but: list[Document]) -> None:
+        kept = {record.remote_id for record in but}
+        gone = {pk: day for pk, key, day in documents.values_list("pk", "remote_id", "day") if key not in kept}
+        self._changed_days |= set(gone.values())
+        for batch in layers.in_batches(list(gone)):
+            Document.objects.filter(pk__in=batch).only("pk").delete()
+
+    def _write(self, records: list[Document]) -> None:
+        origin = self.layer.origin
+        for each in records:
+            each.connection, each.collection, each.origin = self.connection, self.collection.name, origin
+        for new in layers.in_batches(records):
+            same = self.documents.filter(origin=origin, remote_id__in=[each.remote_id for each in new])
+            before = {key: (digest, day) for key, digest, day in same.values_list("remote_id", "digest", "day")}
+            changed = [each for each in new if before.get(each.remote_id) != (each.digest, each.day)]
+            store.write(changed)
+            self._changed_days |= {each.day for each in changed}
+            self._changed_days |= {before[each.remote_id][1] for each in changed if each.remote_id in before}
+            better_days = self.documents.filter(origin__lt=origin, day__in={each.day for each in changed})
+            superseded = set(better_days.values_list("day", flat=True))
+            added = sum(each.day not in superseded for each in changed)
+            self.report.stored += added
+            self.report.already_here += len(new) - added
+
+    def _note_days(self) -> None:
+        coverage, layer = self.coverage, self.layer
+        for span in subtract(layer.spans, coverage.fetched):
+            unreadable.note(coverage, span, layer.unreadable.values(), timezone.now())
+        coverage.imported += intersect(layer.spans, [Span(date(1900, 1, 1), self.connection.athlete.today())])
+
+    def _finish(self) -> None:
+        self.coverage.save()
+        self._changed_days |= layers.settle(self.connection, self.collection.name)
+        self.progress(f"Working out {self.collection.noun}", 0)
+        derive_in_batches(self.connection, self.collection, self._changed_days)

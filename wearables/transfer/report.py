@@ -1,0 +1,64 @@
+"""What an import tells the person who started it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+
+from wearables.days import Span
+from wearables.text import counted
+
+MOST_EXAMPLES = 3
+
+Progress = Callable[[str, float], None]
+"""Given what is being done, and how much of it is, from 0 to 1."""
+
+
+@dataclass
+class Tally:
+    """Of one file."""
+
+    name: str
+    read: int = 0
+    skipped: int = 0
+    examples: list[str] = field(default_factory=list)
+    span: Span | None = None
+
+    def count(self, day: date | None) -> None:
+        self.read += 1
+        if day and not (self.span and self.span.start <= day <= self.span.end):
+            self.span = Span(min(day, self.span.start), max(day, self.span.end)) if self.span else Span(day, day)
+
+    def skip(self, where: str, why: str) -> None:
+        self.skipped += 1
+        if len(self.examples) < MOST_EXAMPLES:
+            self.examples.append(f"{where}: {why}")
+
+    @property
+    def reasons(self) -> str:
+        return "; ".join(self.examples) + "; and more" * (self.skipped > MOST_EXAMPLES)
+
+
+@dataclass
+class Report:
+    tallies: list[Tally] = field(default_factory=list)
+    unread_files: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    stored: int = 0
+    already_here: int = 0
+
+    def tally(self, name: str) -> Tally:
+        self.tallies.append(Tally(name))
+        return self.tallies[-1]
+
+    @property
+    def lines(self) -> list[str]:
+        lines = []
+        for tally in self.tallies:
+            lines.append(f"Read {tally.name}: {counted(tally.read, 'row')}{f', {tally.span}' if tally.span else ''}.")
+            if tally.skipped:
+                lines.append(f"Skipped {counted(tally.skipped, 'row')} of {tally.name} ({tally.reasons}).")
+        if names := sorted(self.unread_files):
+            more = f" and {len(names) - 30:,} more" * (len(names) > 30)
+            lines.append(f"Skipped unopened, since no tool needs them: {', '.join(names[:30])}{more}.")
+        here = f" {self.already_here:,} more were here already." * bool(self.already_here)
+        return [*lines, *dict.fromkeys(self.notes), f"Stored {counted(self.stored, 'new or changed record')}.{here}"]

@@ -1,0 +1,99 @@
+"""Import and export on the athlete's page."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django import forms
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from wearables.access import Authorised
+from wearables.errors import UserError
+from wearables.providers.oura.oauth import TERMS_NOTICE, TERMS_URL
+from wearables.transfer import archive, exporting
+from wearables.transfer.importing import has_chosen_sharing, import_files
+from wearables.transfer.report import Progress
+from wearables.views.forms import form_page, posted, sharing_choice
+from wearables.views.guards import about_athlete
+
+logger = logging.getLogger(__name__)
+
+PROGRESS_EVERY_S = 0.5
+PROGRESS_GOES_HERE = "<!-- progress -->"
+
+
+@about_athlete(lambda who: who.may_erase)
+@require_POST
+def export(request: HttpRequest, who: Authorised) -> HttpResponseBase:
+    disposition = content_disposition_header(as_attachment=True, filename=exporting.file_name(who))
+    return StreamingHttpResponse(
+        _one_at_a_time(exporting.export_chunks(who)),
+        content_type="application/zip",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+async def _one_at_a_time(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Under ASGI, Django would gather a plain iterator in memory before sending any of it."""
+    while chunk := await sync_to_async(lambda: next(chunks, b""))():
+        yield chunk
+
+
+@about_athlete(lambda who: who.decides)
+def upload(request: HttpRequest, who: Authorised) -> HttpResponseBase:
+    form = forms.Form(posted(request), request.FILES or None)
+    form.fields["file"] = forms.FileField(
+        label="File",
+        help_text=f"Up to {archive.MOST_UPLOAD_BYTES // archive.MB} MB. The file itself is not kept.",
+        widget=forms.FileInput({"data-most-bytes": archive.MOST_UPLOAD_BYTES}),
+    )
+    terms = {}
+    if not has_chosen_sharing(who.athlete):
+        form.fields["shared"] = sharing_choice()
+        terms = {"terms_notice": TERMS_NOTICE, "terms_url": TERMS_URL}
+    title = f"Import {who.athlete}'s history"
+    if not form.is_valid():
+        return form_page(request, form, title, "Import", "athletes/import.html", athlete=who.athlete, **terms)
+
+    def run(progress: Progress) -> str:
+        file = form.cleaned_data["file"]
+        outcome: dict[str, Any] = {"athlete": who.athlete}
+        try:
+            with archive.members_of(file.file, file.name) as members:
+                outcome["lines"] = import_files(
+                    who, members, shared=form.cleaned_data.get("shared"), progress=progress
+                ).lines
+        except UserError as error:
+            outcome["error"] = str(error)
+        except DatabaseError:
+            logger.exception("An import failed.")
+            outcome["error"] = "The database failed, so nothing was stored: the operator should check the space left."
+        return render_to_string("athletes/imported.html", outcome)
+
+    before, after = render_to_string("athletes/importing.html", {"title": title}, request).split(PROGRESS_GOES_HERE)
+    return StreamingHttpResponse(_with_progress(before, run, after))
+
+
+async def _with_progress(before: str, run: Callable[[Progress], str], after: str) -> AsyncIterator[str]:
+    """The page grows as the work goes on, which needs no script and keeps proxies from timing out."""
+    latest = "Opening the file", 0.0
+
+    def note(step: str, done: float) -> None:
+        nonlocal latest
+        latest = step, done
+
+    yield before
+    work = asyncio.ensure_future(sync_to_async(run)(note))
+    while not work.done():
+        yield format_html(
+            '<label class="step">{} <progress value="{}"></progress></label>', latest[0], f"{latest[1]:.2f}"
+        )
+        await asyncio.wait([work], timeout=PROGRESS_EVERY_S)
+    yield work.result() + after
