@@ -13,8 +13,7 @@ from wearables.simulator.oura.account import Account
 from wearables.simulator.oura.export import write_export
 
 
-def test_a_coach_imports_and_exports_on_the_athletes_page(cli, browser, coach, assistant, tmp_path):
-    server = cli.serve("--no-sync").url
+def test_a_coach_imports_and_exports_on_the_athletes_page(server, browser, coach, assistant, tmp_path):
     alex = Ring(add_athlete("alex", timezone="UTC"), Account("ring"))
     alex.athlete.coaches.add(coach)
     alex.add_night(1, hours=7.5)
@@ -47,7 +46,8 @@ def test_a_coach_imports_and_exports_on_the_athletes_page(cli, browser, coach, a
         page.get_by_role("button", name="Export").click()
     assert download.value.suggested_filename == f"alex-{alex.day()}.zip"
     assert f"{alex.day(1)},oura,total_h,7.5,h".encode() in read_zip(download.value.path())["daily_metrics.csv"]
-    assert browser.complaints == []
+    # The server in this process speaks no WebSocket.
+    assert [each for each in browser.complaints if "WebSocket" not in each] == []
 
 
 def test_an_athlete_with_an_account_does_both_and_gets_nothing_that_is_not_theirs(
