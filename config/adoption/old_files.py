@@ -58,7 +58,7 @@ def intervals_users(folder: Path, env: Mapping[str, str]) -> list[IntervalsUser]
 
 def _entries(path: Path) -> list[Any]:
     try:
-        document = tomllib.loads(_text(path))
+        document = tomllib.loads(_text(path).replace("\u00a0", " "))
     except tomllib.TOMLDecodeError as error:
         where = re.search(r"line \d+", str(error))
         raise UserError(

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import Enum, auto
@@ -14,7 +15,7 @@ BLANKS = ("", "null", "none", "nan", "n/a", "#n/a", "na", "-")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC).replace(tzinfo=None)
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,'’ \u00a0\u202f])\d{3}((?P=mark)\d{3})*(?!(?P=mark))([.,]\d+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,'’ ])\d{3}((?P=mark)\d{3})*(?!(?P=mark))([.,]\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
 _PLAIN_TIME = re.compile(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
 _SERIAL = re.compile(r"[3-6]\d{4}([.,]\d+)?")
@@ -61,7 +62,7 @@ class CellReader:
         return partial(self._read, kind)
 
     def _read(self, kind: Kind, text: str) -> Any:
-        text = text.removeprefix("'").removeprefix('="').removesuffix('"')
+        text = unicodedata.normalize("NFKC", text).removeprefix("'").removeprefix('="').removesuffix('"')
         if text.lower() in BLANKS:
             return None
         if kind in NUMBERS:
@@ -80,7 +81,7 @@ class CellReader:
             raise ValueError from None
 
     def _number(self, kind: Kind, text: str) -> float:
-        text = text.replace("\u2212", "-")
+        text = re.sub(r"^(?:\u2212(.+)|\((.+)\)|(.+)-)$", r"-\1\2\3", text)
         is_decimal = _EITHER_MARK.fullmatch(text) and self._is_decimal_mark(kind, text)
         if not is_decimal and (grouped := _GROUPED.fullmatch(text)):
             text = text.replace(grouped["mark"], "")

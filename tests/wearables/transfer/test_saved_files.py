@@ -169,6 +169,15 @@ def test_what_is_ambiguous_is_refused_with_its_cause(db, tmp_path, name, text, c
     assert whole_database() == before
 
 
+@pytest.mark.parametrize("cell", ["-0,25", "\u22120.25", "(0.25)", "0.25-", "-０.２５", "\u00a0-0.25", "'-0.25"])
+def test_a_negative_number_in_any_dress(db, tmp_path, cell):
+    (tmp_path / "dailyreadiness.csv").write_text(f"day;score;temperature_deviation\n2024-03-11;80;{cell}\n")
+
+    import_file(add_athlete("alex"), tmp_path / "dailyreadiness.csv")
+
+    assert DailyMetrics.objects.get().values == {"readiness_score": 80, "temp_deviation_c": -0.25}
+
+
 def test_a_last_row_that_is_cut_off_gives_no_number(db, tmp_path):
     text = csv_text(export.table("daily_activity", RECORDS["daily_activity"]))
     (tmp_path / "dailyactivity.csv").write_text(text[: text.rindex(";12348;") + 3])
