@@ -33,6 +33,7 @@ Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
   backup           Write the database and its keys to one file
   restore          Put a backup back
   rotate_secrets   Encrypt stored credentials with a new key
+  doctor           Check the installation, and name each fix
 
 Django's own commands work too: `wearables-mcp help --commands` lists them.
 """

@@ -1,7 +1,9 @@
 """Runs the application under daphne."""
 
+import gc
 import socket
 from collections.abc import Callable
+from ipaddress import ip_address
 
 from django.conf import settings
 
@@ -18,25 +20,21 @@ def listen(host: str, port: int) -> socket.socket:
         raise UserError(f"Cannot listen on {host}:{port} ({reason}): pass another --port or --host.") from None
     listener.setblocking(False)
     if not settings.PUBLIC_URL_IS_SET:
+        if not ip_address(listener.getsockname()[0]).is_loopback:
+            listener.close()
+            raise UserError(
+                f"Other machines can reach {host or 'that address'}: set PUBLIC_URL to the address that they will use, "
+                "such as https://wearables.example.org, or leave out --host."
+            )
         local_host = "[::1]" if family == socket.AF_INET6 else "127.0.0.1"
         settings.PUBLIC_URL = f"http://{local_host}:{listener.getsockname()[1]}"
     return listener
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    from daphne.server import Server
-
+    from config.daphne_server import Daphne  # isort: skip
     from config.asgi import application
 
-    class Daphne(Server):  # type: ignore[misc]
-        def adopt_listener(self) -> None:
-            from twisted.internet import reactor
-
-            reactor.adoptStreamPort(listener.fileno(), listener.family, self.http_factory)
-            on_ready()
-
-    # Daphne insists on an endpoint at construction, but has none that adopts a bound socket.
-    server = Daphne(application, endpoints=["adopted"], server_name="wearables-mcp")
-    server.endpoints = []
-    server.ready_callable = server.adopt_listener
-    server.run()
+    # What start-up made stays for good, so collections need not walk it.
+    gc.freeze()
+    Daphne(application, listener, on_ready).run()

@@ -1,3 +1,4 @@
+import copy
 import logging
 import re
 import traceback
@@ -17,7 +18,10 @@ class DiscreetFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         # Another handler may have cached its own, complete rendering.
+        record = copy.copy(record)
         record.exc_text = None
+        if record.exc_info and isinstance(record.args, tuple):
+            record.args = tuple(type(each).__name__ if each is record.exc_info[1] else each for each in record.args)
         return super().format(record)
 
     def formatException(self, ei: ExceptionInfo) -> str:

@@ -1,17 +1,56 @@
 """The ASGI router: MCP paths go to the gateway, and everything else to Django."""
 
+import asyncio
+from contextlib import AsyncExitStack
 from typing import Any
 from urllib.parse import urlsplit
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.sessions import CookieMiddleware
 from django.conf import settings
+from django.core.signals import request_finished
+from django.db import connections
+from django.dispatch import receiver
 from django.urls import re_path
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from config import bodies
 from config.proxies import client_of
 from mcpgateway import http
 from wearables.views.progress import SyncProgress
+
+# Django gives each request a thread and so a database connection. Further requests wait their turn.
+PAGES_AT_ONCE = 12
+
+
+@receiver(request_finished)
+def close_connections(**details: Any) -> None:
+    """The request's thread ends here, and would leave its connection open until the next garbage collection."""
+    connections.close_all()
+
+
+def _in_turn(pages: Any) -> ASGIApp:
+    turns = asyncio.Semaphore(PAGES_AT_ONCE)
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        async with AsyncExitStack() as held:
+
+            async def receive_then_wait() -> Message:
+                """The turn starts once the body is in, so a slow sender holds none."""
+                message = await receive()
+                if message["type"] == "http.request" and not message.get("more_body"):
+                    await held.enter_async_context(turns)
+                return message
+
+            await pages(scope, receive_then_wait, send)
+
+    return application
+
+
+async def _lifespan(scope: Scope, receive: Receive, send: Send) -> None:
+    for stage in ("startup", "shutdown"):
+        await receive()
+        await send({"type": f"lifespan.{stage}.complete"})
 
 
 def build_application(pages: Any) -> ASGIApp:
@@ -20,12 +59,13 @@ def build_application(pages: Any) -> ASGIApp:
         (r"^(?!\.well-known/)(?P<key>[^/]+)/mcp/?$", http.streamable),
         (r"^(?P<key>[^/]+)/sse/?$", http.sse_stream),
         (r"^(?P<key>[^/]+)/messages/?$", http.sse_message),
-        (r"", pages),
+        (r"", _in_turn(pages)),
     ]
     router = ProtocolTypeRouter(
         {
-            "http": URLRouter([re_path(*route) for route in routes]),
+            "http": bodies.capped(URLRouter([re_path(*route) for route in routes])),
             "websocket": CookieMiddleware(SyncProgress.as_asgi()),
+            "lifespan": _lifespan,
         }
     )
 

@@ -34,7 +34,16 @@ _public = urlsplit(PUBLIC_URL)
 _public_host = _public.netloc.removesuffix(f":{_public.port}")
 ALLOWED_HOSTS = list(dict.fromkeys([_public_host, "localhost", "127.0.0.1", "[::1]"]))
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL_IS_SET else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
+# On localhost it would force HTTPS on every other program there.
+SECURE_HSTS_SECONDS = 365 * 86_400 if _public.scheme == "https" and _public_host != "localhost" else 0
+SILENCED_SYSTEM_CHECKS = [
+    # HSTS for subdomains, and preloading, would bind hosts that are not this server's.
+    "security.W005",
+    "security.W021",
+    # Desktop clients return to http://127.0.0.1 (RFC 8252). Every other redirect keeps to the list of origins.
+    "oauth2_provider.W008",
+]
 # Cookies ignore ports, so the demo would otherwise sign people out of a real server on the same machine.
 SESSION_COOKIE_NAME = "wearables_demo_session" if DEMO else "wearables_session"
 
@@ -90,6 +99,8 @@ try:
     ]
 except ValueError:
     raise ImproperlyConfigured("Set TRUSTED_PROXIES to addresses or networks, such as 172.16.0.0/12.") from None
+
+GRANT_REQUESTS_PER_MINUTE = environment.number_setting("GRANT_REQUESTS_PER_MINUTE", 600)
 
 OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
 OAUTH2_PROVIDER = {
@@ -153,6 +164,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "config.middleware.OutageMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -222,5 +234,8 @@ LOGGING = {
         **{name: {"level": LOG_LEVEL} for name in ("config", "mcpgateway", "oauthserver", "wearables")},
         "django": {"handlers": [], "level": "ERROR"},
         "axes": {"level": "ERROR"},
+        # Uvicorn's own handlers would log secret paths and exceptions' messages.
+        "uvicorn": {"handlers": [], "level": "INFO", "propagate": True},
+        "uvicorn.access": {"handlers": [], "level": "WARNING"},
     },
 }

@@ -1,17 +1,20 @@
 """The checks in front of every MCP request over HTTP. These requests bypass Django's middleware."""
 
+import math
 from collections.abc import Awaitable, Callable
 from functools import wraps
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.http.request import split_domain_port, validate_host
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from mcpgateway.threads import in_thread
-from oauthserver import identity, keys, redirects, steps, tokens
+from oauthserver import identity, keys, redirects, steps, throttles, tokens
 from oauthserver.models import Grant
+from wearables import outages
 from wearables.program import COMMAND
 
 Endpoint = Callable[[Scope, Receive, Send], Awaitable[None]]
@@ -30,9 +33,15 @@ def guarded(endpoint: Endpoint) -> Endpoint:
             if scope["method"] == "OPTIONS" and "access-control-request-method" in headers:
                 await _preflight(headers)(scope, receive, send)
                 return
-        grant = await current_grant(scope)
-        refusal = _challenge(scope, headers) if grant is None else _misdirected(headers)
-        await (refusal or endpoint)({**scope, "grant": grant}, receive, send)
+        try:
+            outcome = await in_thread(lambda: _admit(scope, headers))
+        except DatabaseError as error:
+            # Never a 401, which would make clients drop their tokens.
+            outcome = _error(503, "unavailable", outages.report(error), {"Retry-After": "5"})
+        if isinstance(outcome, Response):
+            await outcome(scope, receive, send)
+        else:
+            await endpoint({**scope, "grant": outcome}, receive, send)
 
     return check
 
@@ -65,19 +74,32 @@ def path_key(scope: Scope) -> str | None:
     return key
 
 
-async def current_grant(scope: Scope) -> Grant | None:
-    scheme, _, bearer = Headers(scope=scope).get("authorization", "").partition(" ")
+def _admit(scope: Scope, headers: Headers) -> Grant | Response:
+    scheme, _, bearer = headers.get("authorization", "").partition(" ")
     secret = path_key(scope) or (bearer.strip() if scheme.lower() == "bearer" else "")
-    return await in_thread(lambda: _resolve(secret, in_url=bool(path_key(scope)))) if secret else None
+    if not secret:
+        return _challenge(scope, headers)
+    is_token = secret.startswith(tokens.ACCESS_PREFIX) and not path_key(scope)
+    grant = (tokens.grant_for if is_token else keys.grant_for)(secret)
+    if grant is None:
+        if not (is_token and tokens.was_issued_here(secret)) and (
+            wait_s := throttles.count_failure(scope["client"][0])
+        ):
+            return too_many("This credential is wrong, as too many from this address have been: replace it.", wait_s)
+        if is_token:
+            tokens.log_refusal(secret)
+        return _challenge(scope, headers)
+    if is_token and grant.last_used_at is None:
+        steps.log("call", "the first one arrived", grant=grant.pk, client=grant.label)
+    keys.note_use(grant)
+    if wait_s := throttles.count_request(grant):
+        limit = settings.GRANT_REQUESTS_PER_MINUTE
+        return too_many(f"This connection has made its {limit} requests this minute: wait for the next.", wait_s)
+    return _misdirected(headers) or grant
 
 
-def _resolve(secret: str, *, in_url: bool) -> Grant | None:
-    is_token = secret.startswith(tokens.ACCESS_PREFIX) and not in_url
-    if grant := (tokens.grant_for if is_token else keys.grant_for)(secret):
-        if is_token and grant.last_used_at is None:
-            steps.log("call", "the first one arrived", grant=grant.pk, client=grant.label)
-        keys.note_use(grant)
-    return grant
+def too_many(description: str, wait_s: float) -> Response:
+    return _error(429, "too_many_requests", description, {"Retry-After": str(math.ceil(wait_s))})
 
 
 def _error(status: int, code: str, description: str, headers: dict[str, str] | None = None) -> Response:

@@ -1,6 +1,7 @@
 """The two HTTP transports: streamable HTTP, and the legacy SSE pair."""
 
 import anyio
+from django.db import DatabaseError
 from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
 from mcp.server.sse import SseServerTransport
@@ -8,21 +9,23 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from mcpgateway.access_log import Caller
-from mcpgateway.gate import current_grant, guarded, path_key
-from mcpgateway.server import Context, build_server
+from mcpgateway.gate import guarded, path_key, too_many
+from mcpgateway.server import build_server
+from mcpgateway.threads import in_thread
+from oauthserver import keys
+from oauthserver.models import Grant
+from wearables.access import Access
+from wearables.places import STREAMS, Busy
 
 RECHECK_STREAM_S = 5
 
 
-def _caller(context: Context) -> Caller:
-    """Over SSE too, this is the grant of the POST that carried the message, checked moments ago."""
-    assert context.request is not None
-    grant = context.request.scope["grant"]
-    return Caller(grant.access(), grant)
+def _access(grant: Grant | None) -> Access:
+    assert grant is not None
+    return grant.access()
 
 
-_server = build_server(_caller)
+_server = build_server(_access)
 _sse = SseServerTransport("/messages/")
 
 
@@ -51,12 +54,24 @@ async def sse_stream(scope: Scope, receive: Receive, send: Send) -> None:
         while True:
             with anyio.move_on_after(RECHECK_STREAM_S):
                 return await receive()
-            if await current_grant(scope) is None:
+            if not await in_thread(lambda: _still_opens(path_key(scope) or "")):
                 await send({"type": "http.response.body", "body": b""})
                 return {"type": "http.disconnect"}
 
-    async with _sse.connect_sse(_owned(scope), until_revoked, send) as (incoming, outgoing):
-        await _server.run(incoming, outgoing, _server.create_initialization_options())
+    try:
+        with STREAMS.taken_by(scope["grant"].pk):
+            async with _sse.connect_sse(_owned(scope), until_revoked, send) as (incoming, outgoing):
+                await _server.run(incoming, outgoing, _server.create_initialization_options())
+    except Busy as refusal:
+        await too_many(str(refusal), 30)(scope, receive, send)
+
+
+def _still_opens(key: str) -> bool:
+    try:
+        return keys.grant_for(key) is not None
+    except DatabaseError:
+        # The stream may outlast an outage, since it carries nothing but replies to messages that were checked.
+        return True
 
 
 @guarded

@@ -63,6 +63,10 @@ class Tool:
     parameters: tuple[Parameter, ...]
     run: Callable[[Call], Result | Illustrated]
 
+    @property
+    def draws(self) -> bool:
+        return self.name.endswith("_chart")
+
     @cached_property
     def input_schema(self) -> dict[str, Any]:
         schema: dict[str, Any] = {

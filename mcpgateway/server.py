@@ -3,9 +3,11 @@
 import base64
 import logging
 from collections.abc import Callable
-from typing import Any
+from contextlib import nullcontext
+from typing import Any, TypeVar
 
 import mcp_types as types
+from django.db import DatabaseError
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
@@ -15,14 +17,17 @@ from mcpgateway.parameters import read_arguments
 from mcpgateway.registry import Call, Illustrated, Tool
 from mcpgateway.threads import in_thread
 from mcpgateway.tools import TOOLS
-from wearables import __version__
+from oauthserver.models import Grant
+from wearables import __version__, outages
 from wearables.access import Access
 from wearables.errors import UserError
+from wearables.places import CHARTS
 from wearables.text import quoted, suggestion
 
 logger = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any]
+T = TypeVar("T")
 
 INSTRUCTIONS = (
     "Read-only health and training data of one or more athletes. get_status lists them, with today's date "
@@ -81,20 +86,38 @@ async def _get_prompt(context: Context, params: types.GetPromptRequestParams) ->
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
 
-def build_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
-    """`caller_of` is asked afresh for every request, on a thread that may use the database."""
+def _grant_of(context: Context) -> Grant | None:
+    """None over stdio. Over SSE, this is the grant of the POST that carried the message, checked moments ago."""
+    return context.request.scope["grant"] if context.request is not None else None
+
+
+def build_server(access_of: Callable[[Grant | None], Access]) -> Server[Any]:
+    """`access_of` is asked afresh for every request, on a thread that may use the database."""
     tool_list = types.ListToolsResult(tools=[_describe(tool) for tool in TOOLS.values()])
+
+    async def read(context: Context, what: str, use: Callable[[Access], T]) -> T:
+        grant = _grant_of(context)
+        try:
+            return await in_thread(lambda: logged(Caller(access_of(grant), grant), what, use), caller=grant)
+        except DatabaseError as error:
+            raise UserError(outages.report(error)) from None
+
+    async def read_or_refuse(context: Context, use: Callable[[Access], T]) -> T:
+        try:
+            return await read(context, "resource", use)
+        except UserError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return tool_list
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        draws = params.name in TOOLS and TOOLS[params.name].draws
         try:
-            content = await in_thread(
-                lambda: logged(
-                    caller_of(context), params.name, lambda access: _call(access, params.name, params.arguments or {})
+            with CHARTS.taken_by(_grant_of(context)) if draws else nullcontext():
+                content = await read(
+                    context, params.name, lambda access: _call(access, params.name, params.arguments or {})
                 )
-            )
         except UserError as error:
             return _failure(str(error))
         except Exception:
@@ -103,22 +126,13 @@ def build_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
         return types.CallToolResult(content=content)
 
     async def list_resources(context: Context, params: object) -> types.ListResourcesResult:
-        return types.ListResourcesResult(
-            resources=await in_thread(lambda: resources.listing(caller_of(context).access))
-        )
+        return types.ListResourcesResult(resources=await read_or_refuse(context, resources.listing))
 
     async def list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
         return types.ListResourceTemplatesResult(resource_templates=resources.TEMPLATES)
 
     async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
-        try:
-            text = await in_thread(
-                lambda: results.encode(
-                    logged(caller_of(context), "resource", lambda access: resources.read(access, params.uri))
-                )
-            )
-        except UserError as error:
-            raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        text = await read_or_refuse(context, lambda access: results.encode(resources.read(access, params.uri)))
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=params.uri, mime_type=resources.MIME_TYPE, text=text)]
         )

@@ -1,34 +1,54 @@
 """The bridge from the async edge to synchronous ORM code."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 
 from wearables.sync.demand import WouldBlock, may_block
 
 T = TypeVar("T")
 
-# Bounded, because each thread keeps a database connection.
-_quick = ThreadPoolExecutor(4, "mcp")
-_patient = ThreadPoolExecutor(16, "mcp-waiting")
+
+class Pool:
+    """Bounded, because each thread needs a database connection. No caller gets more than `share` of the threads."""
+
+    def __init__(self, name: str, threads: int, share: int) -> None:
+        self._threads, self._share = ThreadPoolExecutor(threads, name), share
+        self._turns: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def run(self, work: Callable[[], T], caller: Hashable) -> T:
+        turn = self._turns.setdefault(caller, asyncio.Semaphore(self._share))
+        await turn.acquire()
+        running = asyncio.get_running_loop().run_in_executor(self._threads, work)
+        # A thread cannot be cancelled, so the turn ends with the work and not with the wait for it.
+        running.add_done_callback(lambda _: turn.release())
+        return await asyncio.shield(running)
 
 
-def _run(work: Callable[[], T], blocking: bool) -> T:
-    may_block.set(blocking)
+_quick = Pool("mcp", threads=4, share=2)
+_patient = Pool("mcp-waiting", threads=24, share=8)
+
+
+def _without_waiting(work: Callable[[], T]) -> T:
+    may_block.set(False)
     close_old_connections()
+    return work()
+
+
+def _with_waiting(work: Callable[[], T]) -> T:
     try:
         return work()
     finally:
-        close_old_connections()
+        connections.close_all()
 
 
-async def in_thread(work: Callable[[], T]) -> T:
+async def in_thread(work: Callable[[], T], caller: Hashable = "not yet known") -> T:
     """Work that turns out to need a provider starts again elsewhere, so it never holds up stored answers."""
-    loop = asyncio.get_running_loop()
     try:
-        return await loop.run_in_executor(_quick, _run, work, False)
+        return await _quick.run(lambda: _without_waiting(work), caller)
     except WouldBlock:
-        return await loop.run_in_executor(_patient, _run, work, True)
+        return await _patient.run(lambda: _with_waiting(work), caller)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Q, Subquery
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
 from oauth2_provider import models as toolkit
 
 from oauthserver import clients, identity, keys, steps
@@ -14,6 +15,7 @@ from wearables import budgets
 from wearables.crypto import digest
 
 ACCESS_PREFIX, REFRESH_PREFIX = "wmt_", "wmr_"
+MARK_LENGTH = 12
 # Clients refresh in parallel, and some hold a token for minutes after another process has rotated it.
 REUSE_WINDOW = timedelta(minutes=10)
 IDLE_LIMIT = timedelta(days=365)
@@ -23,7 +25,18 @@ CODE_REPLAYS_NOTICED_FOR = timedelta(hours=1)
 
 
 def new_access_token(request: Any) -> str:
-    return ACCESS_PREFIX + secrets.token_urlsafe(32)
+    return _marked(ACCESS_PREFIX + secrets.token_urlsafe(32))
+
+
+def _marked(text: str) -> str:
+    return (
+        text + salted_hmac("access token", text.encode(errors="replace"), algorithm="sha256").hexdigest()[:MARK_LENGTH]
+    )
+
+
+def was_issued_here(access_token: str) -> bool:
+    """Opens nothing. It tells an expired or revoked token from a guess, even once its row is gone."""
+    return constant_time_compare(_marked(access_token[:-MARK_LENGTH]), access_token)
 
 
 def new_refresh_token(request: Any) -> str:
@@ -33,21 +46,18 @@ def new_refresh_token(request: Any) -> str:
 def grant_for(access_token: str) -> Grant | None:
     token = toolkit.AccessToken.objects.filter(token_checksum=digest(access_token))
     usable = token.filter(expires__gt=timezone.now(), resource=[identity.resource()])
-    grant = next(
-        iter(keys.live_grants().filter(token_family=Subquery(usable.values("refresh_token__token_family")))), None
-    )
-    if grant is None:
-        found = token.first()
-        if found is None or not found.is_expired():
-            reason = (
-                "made for another PUBLIC_URL"
-                if found and found.resource != [identity.resource()]
-                else "revoked or unknown"
-            )
-        else:
-            reason = "expired"
-        steps.log("call", f"refused: the token is {reason}")
-    return grant
+    family = Subquery(usable.values("refresh_token__token_family"))
+    return next(iter(keys.live_grants().filter(token_family=family)), None)
+
+
+def log_refusal(access_token: str) -> None:
+    found = toolkit.AccessToken.objects.filter(token_checksum=digest(access_token)).first()
+    reason = "revoked or unknown"
+    if found and found.is_expired():
+        reason = "expired"
+    elif found and found.resource != [identity.resource()]:
+        reason = "made for another PUBLIC_URL"
+    steps.log("call", f"refused: the token is {reason}")
 
 
 def tidy_up() -> None:

@@ -48,6 +48,20 @@ def loopback_only():
 
 
 @pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    yield
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        # The in-process server's threads keep their connections, which would stop the database being dropped.
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+
+
+@pytest.fixture(scope="session")
 def reference():
     """The folder of the providers' specifications and recorded replies, which are not ours to ship."""
     if not os.environ.get("REFERENCE_DIR"):

@@ -1,5 +1,7 @@
 """Rate limits kept in the database, so that every process counts against the same ones."""
 
+import math
+import threading
 import time
 
 from django.db import transaction
@@ -17,6 +19,10 @@ def _locked(name: str, now: float) -> Budget:
     return budget
 
 
+def _period_end(now: float, period_s: int) -> float:
+    return (now // period_s + 1) * period_s
+
+
 def spend(name: str, limit: int, period_s: int) -> float:
     """Count one use in the current period. Returns 0, or if `limit` is reached, the seconds until the next."""
     now = time.time()
@@ -25,12 +31,43 @@ def spend(name: str, limit: int, period_s: int) -> float:
     with transaction.atomic():
         budget = _locked(name, now)
         if budget.until <= now:
-            budget.used, budget.until = 0, (now // period_s + 1) * period_s
+            budget.used, budget.until = 0, _period_end(now, period_s)
         if budget.used >= limit:
             return budget.until - now
         budget.used += 1
         budget.save()
     return 0
+
+
+class Throttle:
+    """`spend`, for hot paths. A process draws `batch` uses at a time and remembers a refusal, so few calls write."""
+
+    def __init__(self, period_s: int) -> None:
+        self._period_s = period_s
+        self._period_end = 0.0
+        self._left: dict[str, int] = {}
+        self._exhausted: set[str] = set()
+        self._lock = threading.Lock()
+
+    def spend(self, name: str, limit: int, batch: int = 1) -> float:
+        with self._lock:
+            now = time.time()
+            period_end = _period_end(now, self._period_s)
+            if period_end != self._period_end:
+                self._period_end, self._left, self._exhausted = period_end, {}, set()
+            left, exhausted = self._left, self._exhausted
+            if left.get(name):
+                left[name] -= 1
+                return 0
+            if name in exhausted:
+                return period_end - now
+        wait_s = spend(name, math.ceil(limit / batch), self._period_s)
+        with self._lock:
+            if wait_s:
+                exhausted.add(name)
+            elif batch > 1:
+                left[name] = left.get(name, 0) + batch - 1
+        return wait_s
 
 
 def take_turn(name: str, per_second: float) -> float:

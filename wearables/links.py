@@ -40,8 +40,14 @@ def _new_url(kind: Link.Kind, page: str, *, user: User | None = None, athlete: A
 
 
 def setup_url(*, only_if_first: bool) -> str:
-    Link.objects.filter(kind__in=SETUP_KINDS).delete()
+    """Links for the first operator stand side by side: a restart, or a second server, must not void a printed one."""
+    if not only_if_first:
+        Link.objects.filter(kind__in=SETUP_KINDS).delete()
     return _new_url(Link.Kind.FIRST_SETUP if only_if_first else Link.Kind.SETUP, "setup")
+
+
+def has_operator() -> bool:
+    return User.objects.filter(is_superuser=True, is_active=True).exists()
 
 
 def invitation_url(athlete: Athlete, inviter: User) -> str:
@@ -62,7 +68,7 @@ def find(secret: str, *kinds: Link.Kind) -> Link | None:
     link = links.select_related("user", "athlete").first()
     if link is None or (link.user and not link.user.is_active):
         return None
-    if link.kind == Link.Kind.FIRST_SETUP and User.objects.filter(is_superuser=True, is_active=True).exists():
+    if link.kind == Link.Kind.FIRST_SETUP and has_operator():
         return None
     if link.kind == Link.Kind.INVITATION and link.user:
         return link if visible_to(link.user).filter(pk=link.athlete_id or 0, user=None).exists() else None

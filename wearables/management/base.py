@@ -11,6 +11,7 @@ from django.core.management import base
 from django.db import DatabaseError
 from filelock import ReadWriteLock, Timeout
 
+from wearables import outages
 from wearables.errors import UserError
 from wearables.schema import migrate_if_needed
 
@@ -35,6 +36,7 @@ def _hold_data_dir(*, alone: bool) -> AbstractContextManager[object]:
 class BaseCommand(base.BaseCommand):
     requires_system_checks = []
     replaces_database = False
+    migrates = True
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),
@@ -43,7 +45,7 @@ class BaseCommand(base.BaseCommand):
     def execute(self, *args: Any, **options: Any) -> None:
         try:
             with _hold_data_dir(alone=self.replaces_database):
-                if not self.replaces_database:
+                if self.migrates and not self.replaces_database:
                     migrate_if_needed()
                 super().execute(*args, **options)
         except UserError as error:
@@ -53,6 +55,8 @@ class BaseCommand(base.BaseCommand):
         except DatabaseError as error:
             if options["traceback"]:
                 raise
+            if outages.explain(error) == outages.DISK:
+                sys.exit(outages.DISK)
             reason = str(error).partition("\n")[0]
             sys.exit(f"The database failed ({reason}): check DATABASE_URL, and the space left in DATA_DIR.")
 

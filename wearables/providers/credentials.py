@@ -17,7 +17,7 @@ def credentials_of(connection: Connection) -> dict[str, Any]:
         # Not ReconnectNeeded: syncing should resume by itself once the right key is back.
         raise RetryLater(
             "The stored credentials were encrypted with another key: put back the original "
-            "secrets.json, or connect again.",
+            "secrets.json, give every machine the same CREDENTIAL_KEYS, or connect again.",
             whole_connection=True,
         )
     return secrets

@@ -31,9 +31,10 @@ def claim(pk: int, owner: str, *, only_if_due: bool = False) -> Connection | Non
     return Connection.objects.select_related("athlete").filter(pk=pk, lease_owner=owner).first()
 
 
-def claim_next(owner: str, athlete_id: int | None = None) -> Connection | None:
+def claim_next(owner: str, athlete_id: int | None = None, provider: str | None = None) -> Connection | None:
     """Connections that a question is waiting for come first."""
     due = Connection.objects.filter(_free(), _due(), Q(athlete=athlete_id) if athlete_id else Q())
+    due = due.filter(provider=provider) if provider else due
     for pk in due.order_by(F("requested_at").asc(nulls_last=True), "next_sync_at").values_list("pk", flat=True)[:5]:
         if connection := claim(pk, owner, only_if_due=True):
             return connection

@@ -5,20 +5,23 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Self
 
-from django.db import close_old_connections, connections
+from django.db import OperationalError, close_old_connections, connections
 from django.utils import timezone
 
+from wearables import outages
 from wearables.models import Connection, Heartbeat
 from wearables.providers.errors import RetryLater
 from wearables.sync import engine, faults, lease
 
 logger = logging.getLogger(__name__)
 
-THREADS = 2
+# One thread serves any provider, and each provider has one of its own, so that a slow one cannot hold them all.
+LANES = (None, *Connection.Provider.values)
 BEAT_S = 5.0
 IDLE_S = 0.5
 # After this long on one connection's history, the others get their turn.
@@ -40,13 +43,13 @@ def is_alive() -> bool:
 class Worker:
     """With `threads=0` it only keeps alive the leases that its owner takes with `hold`."""
 
-    def __init__(self, threads: int = THREADS, athlete_id: int | None = None) -> None:
+    def __init__(self, threads: int = len(LANES), athlete_id: int | None = None) -> None:
         self._claim = partial(lease.claim_next, athlete_id=athlete_id)
         self.id = uuid.uuid4().hex
         self._takes_jobs = threads > 0
         self._held: set[str] = set()
         self._stopping = threading.Event()
-        steps = [self._beat] + [self._take_turn] * threads
+        steps = [self._beat, *(partial(self._take_turn, provider) for provider in LANES[:threads])]
         self._threads = [threading.Thread(target=self._loop, args=(step,), daemon=True) for step in steps]
 
     def __enter__(self) -> Self:
@@ -64,7 +67,8 @@ class Worker:
         give_up_at = time.monotonic() + STOP_WAIT_S
         for thread in self._threads:
             thread.join(max(0, give_up_at - time.monotonic()))
-        Heartbeat.objects.filter(worker=self.id).delete()
+        with suppress(OperationalError):
+            Heartbeat.objects.filter(worker=self.id).delete()
 
     def hold(self, claim: Callable[[str], Connection | None], use: Callable[[Connection], None]) -> bool:
         """Run `use` under a lease, if `claim` gets one."""
@@ -85,6 +89,9 @@ class Worker:
             try:
                 close_old_connections()
                 step()
+            except OperationalError as error:
+                outages.report(error)
+                self._stopping.wait(1)
             except Exception:
                 logger.exception("The sync worker failed, and will carry on.")
                 self._stopping.wait(1)
@@ -98,8 +105,8 @@ class Worker:
         if self._takes_jobs:
             Heartbeat(worker=self.id, seen_at=timezone.now()).save()
 
-    def _take_turn(self) -> None:
-        if not self.hold(self._claim, self._sync) and _wake.wait(IDLE_S):
+    def _take_turn(self, provider: str | None) -> None:
+        if not self.hold(partial(self._claim, provider=provider), self._sync) and _wake.wait(IDLE_S):
             _wake.clear()
 
     def _sync(self, connection: Connection) -> None:
@@ -112,6 +119,9 @@ class Worker:
                     and (bool(upcoming.job and upcoming.job.recent) or time.monotonic() < turn_ends_at)
                 ),
             )
+        except OperationalError:
+            # The database's fault, and not this connection's.
+            raise
         except Exception:
             # Without a pause, this connection would be claimed again at once, ahead of the healthy ones.
             latest = Connection.objects.filter(pk=connection.pk).first() or connection

@@ -1,5 +1,6 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
+from wearables import places
 from wearables.access import Authorised
 from wearables.days import Span
 from wearables.errors import UserError
@@ -34,8 +35,12 @@ def chart(request: HttpRequest, who: Authorised, name: str) -> HttpResponse:
         panels = []
     if not panels:
         raise Http404
-    if name == "fitness":
-        png = load_chart(who.athlete.name, daily.load(who, FITNESS, span), size)
-    else:
-        png = metric_chart(who.athlete.name, span, panels[:1], size)
+    try:
+        with places.CHARTS.taken_by(who.user):
+            if name == "fitness":
+                png = load_chart(who.athlete.name, daily.load(who, FITNESS, span), size)
+            else:
+                png = metric_chart(who.athlete.name, span, panels[:1], size)
+    except places.Busy as refusal:
+        return HttpResponse(str(refusal), "text/plain", status=429, headers={"Retry-After": "2"})
     return HttpResponse(png, content_type="image/png")

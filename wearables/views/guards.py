@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import get_user
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
@@ -14,6 +17,14 @@ from wearables.access import CATEGORIES, Authorised, authorise
 from wearables.models import User
 
 View = Callable[..., HttpResponseBase]
+
+
+def user_of_session(session_key: str | None) -> User | None:
+    """For code that runs outside Django's middleware."""
+    request = HttpRequest()
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user = get_user(request)
+    return user if isinstance(user, User) else None
 
 
 def signed_in(view: View) -> View:

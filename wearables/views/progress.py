@@ -2,22 +2,19 @@
 
 import asyncio
 import re
-from importlib import import_module
 from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.db.models import Q
-from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 
-from wearables.models import Connection, User
+from wearables.models import Connection
 from wearables.queries import sources
 from wearables.queries.status import ConnectionStatus, statuses
 from wearables.sync.plan import plan
-from wearables.views.guards import athletes_on_pages
+from wearables.views.guards import athletes_on_pages, user_of_session
 
 PATH = re.compile(r"/athletes/([0-9]{1,15})/progress/")
 BUSY_POLL_S, IDLE_POLL_S = 0.5, 3.0
@@ -40,10 +37,8 @@ def progress_of(status: ConnectionStatus) -> dict[str, Any]:
 
 def _snapshot(session_key: str | None, athlete_id: int) -> list[dict[str, Any]] | None:
     """The session and the permission are read afresh each time, so losing either closes the socket."""
-    request = HttpRequest()
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
-    user = get_user(request)
-    found = athletes_on_pages(user, Q(pk=athlete_id)) if isinstance(user, User) else []
+    user = user_of_session(session_key)
+    found = athletes_on_pages(user, Q(pk=athlete_id)) if user else []
     return [progress_of(status) for status in statuses(found[0])] if found else None
 
 

@@ -1,3 +1,4 @@
+import logging
 from contextlib import nullcontext
 from typing import Any
 
@@ -5,11 +6,13 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from config import launcher
+from config.doctor.local import public_url_problem
 from mcpgateway import access_log
 from wearables import links
 from wearables.management.base import BaseCommand
-from wearables.models import User
 from wearables.sync.worker import Worker
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -23,8 +26,9 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, no_sync: bool, **options: Any) -> None:
         with launcher.listen(host, port) as listener, nullcontext() if no_sync else Worker():
             access_log.expire_entries()
-            has_operator = User.objects.filter(is_superuser=True, is_active=True).exists()
-            setup_url = None if has_operator else links.setup_url(only_if_first=True)
+            if problem := public_url_problem():
+                logger.warning("%s", problem)
+            setup_url = None if links.has_operator() else links.setup_url(only_if_first=True)
             launcher.run(listener, lambda: self.announce(setup_url))
 
     def announce(self, setup_url: str | None) -> None:

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from mcpgateway.access_log import Caller
 from mcpgateway.local import local_access
 from mcpgateway.management.options import add_local_grant_options
 from wearables.management.base import BaseCommand
@@ -23,7 +22,7 @@ class Command(BaseCommand):
 
         from mcpgateway.server import build_server
 
-        server = build_server(lambda context: Caller(access(), None))
+        server = build_server(lambda grant: access())
 
         async def serve() -> None:
             async with stdio_server() as (incoming, outgoing):

@@ -1,5 +1,8 @@
 from typing import Any
 
+from django.conf import settings
+from django.core.management.base import CommandParser
+
 from wearables import links
 from wearables.management.base import BaseCommand
 
@@ -7,5 +10,13 @@ from wearables.management.base import BaseCommand
 class Command(BaseCommand):
     help = "Print a link that creates an operator. It works once, within an hour, and replaces any earlier one."
 
-    def handle(self, **options: Any) -> None:
-        self.say(links.setup_url(only_if_first=False))
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--if-needed", action="store_true", help="print the sign-in address if there is an operator"
+        )
+
+    def handle(self, *, if_needed: bool, **options: Any) -> None:
+        if if_needed and links.has_operator():
+            self.say(f"There is an operator already. Sign in at {settings.PUBLIC_URL}/")
+        else:
+            self.say(links.setup_url(only_if_first=if_needed))

@@ -4,10 +4,12 @@ import time
 from dataclasses import asdict
 from datetime import timedelta
 
-from django.db.models import Q
+import tenacity
+from django.db import OperationalError, close_old_connections
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from wearables import crypto
+from wearables import crypto, outages
 from wearables.models import Connection
 from wearables.providers import http
 from wearables.providers.credentials import credentials_of
@@ -42,12 +44,31 @@ def access_token(connection: Connection, rejected: str | None = None) -> str:
     raise RetryLater("Another process is still renewing the Oura token.", whole_connection=True)
 
 
+def _note_outage(attempt: tenacity.RetryCallState) -> None:
+    error = attempt.outcome.exception() if attempt.outcome else None
+    assert isinstance(error, OperationalError)
+    outages.report(error)
+    close_old_connections()
+
+
+@tenacity.retry(
+    retry=tenacity.retry_if_exception_type(OperationalError),
+    stop=tenacity.stop_after_delay(timedelta(days=1)),
+    wait=tenacity.wait_fixed(POLL_S),
+    before_sleep=_note_outage,
+    reraise=True,
+)
+def _store(row: QuerySet[Connection], sealed: str) -> int:
+    """The old pair is spent and this is the only copy of the new, so it waits out a restart or a full disk."""
+    return row.update(credentials=sealed, refreshing_until=None)
+
+
 def _refresh(connection: Connection, tokens: oauth.Tokens) -> str:
     unchanged = Connection.objects.filter(pk=connection.pk, credentials=connection.credentials)
     try:
         fresh = oauth.refresh(tokens)
         sealed = crypto.seal(asdict(fresh))
-        if not unchanged.update(credentials=sealed, refreshing_until=None):
+        if not _store(unchanged, sealed):
             raise RetryLater("The connection changed while its token was being renewed.")
     except ReconnectNeeded as error:
         # Recorded before the lock is released, so that those waiting do not send the dead token again.
