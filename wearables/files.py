@@ -3,6 +3,8 @@
 import codecs
 import io
 import os
+import signal
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,7 +62,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def new_file(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
-    """`replacing`, for a path that someone typed."""
+    """`replacing`, for a path that someone typed as a command's argument."""
+    # By default this signal would end the command without removing the unfinished file.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         if path.exists() and not path.is_file():
             raise UserError(f"{path} is not a file: give the name of a file to write.")

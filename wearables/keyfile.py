@@ -53,7 +53,7 @@ def load(data_dir: Path) -> Keys:
         ) from None
     except (ValueError, TypeError):
         raise ImproperlyConfigured(
-            f"{path} is damaged: put back a copy, or delete it and connect each source again."
+            f"{path} is damaged: put back a copy, or delete it and then restore a backup or connect each source again."
         ) from None
 
 

@@ -1,17 +1,26 @@
 """Deleted rows linger in a database's free space and its log. After an erase they must not."""
 
+import shutil
+
 from django.apps import apps
+from django.conf import settings
 from django.db import DatabaseError, connection
+
+from wearables import keyfile
 
 LEFT_BEHIND = (
     "The database was too busy or too full to be rewritten, so its files may still hold traces of the erased data: "
     "stop the server and run VACUUM on it."
 )
 LOCK_WAIT = "30s"
+# The folder that a killed backup or restore leaves behind, with a plain copy of the database.
+UNFINISHED_BACKUP = "backup.partial"
 
 
 def scrub_database() -> str | None:
     """Rewrite the database's files. Returns a warning if that failed."""
+    with keyfile.lock(settings.DATA_DIR):
+        shutil.rmtree(settings.DATA_DIR / UNFINISHED_BACKUP, ignore_errors=True)
     try:
         done = _scrub_sqlite() if connection.vendor == "sqlite" else _scrub_postgresql()
     except DatabaseError:

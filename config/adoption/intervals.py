@@ -1,5 +1,7 @@
 """Adopts one user of intervals-mcp."""
 
+import shlex
+
 from django.db import transaction
 
 from config.adoption import old_keys
@@ -9,17 +11,22 @@ from wearables.errors import UserError
 from wearables.providers.intervals import account
 
 
-def adopt(user: IntervalsUser, name: str, categories: list[str]) -> list[str]:
+def adopt(user: IntervalsUser, chosen_name: str, categories: list[str]) -> list[str]:
+    """`chosen_name` is the operator's own word, which a name in a file is not."""
+    name = user.name or chosen_name
     key = account.read_key(user.api_key)
     profile = _profile(key, account.read_athlete_id(user.athlete_id.lower() or "0"))
     member = account.member_of(profile)
     with transaction.atomic():
         athlete = account.athlete_with(member.id)
-        if name and (named := athlete_named(name)):
+        named = athlete_named(name or member.name)
+        if named and chosen_name and named == athlete_named(chosen_name):
             athlete = named
-        elif athlete is None and athlete_named(member.name) and not name:
+        elif named and athlete is None:
+            otherwise = "change the name in users.toml" if user.name else "give another name"
             raise UserError(
-                f"An athlete named {member.name} is here and may be someone else: say who with --athlete NAME."
+                f"An athlete named {named} is here and may be someone else: if it is the same person, add "
+                f"--athlete {shlex.quote(named.name)}; if not, {otherwise}."
             )
         old_keys.check(user.token, athlete, in_url=True)
         athlete = athlete or add_athlete(name or member.name or member.id)
@@ -29,8 +36,8 @@ def adopt(user: IntervalsUser, name: str, categories: list[str]) -> list[str]:
         lines = [f"Adopted {athlete}: Intervals.icu as {member.name} ({member.id})."]
         if user.token:
             also = " They open the ring's data too." * athlete.connections.filter(provider="oura", shared=True).exists()
-            lines.append(f"  /<token>/mcp and /<token>/sse keep working.{also}")
-            lines += old_keys.adopt(user.token, athlete, categories, "Adopted from intervals-mcp")
+            works = f"/<token>/mcp and /<token>/sse keep working.{also}"
+            lines += old_keys.adopt(user.token, athlete, categories, "Adopted from intervals-mcp", works)
     return lines
 
 

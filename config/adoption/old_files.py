@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -89,7 +90,10 @@ def _user(entry: dict[str, Any], where: str) -> IntervalsUser:
 
 def token_store(folder: Path, env: Mapping[str, str]) -> Path | None:
     """A copy inside `folder` comes first, since the setting may be a path inside a container."""
-    given = Path(env.get("OURA_TOKEN_STORE", DEFAULT_TOKEN_STORE).replace("\\", "/")).expanduser()
+    given = Path(env.get("OURA_TOKEN_STORE", DEFAULT_TOKEN_STORE).replace("\\", "/"))
+    # The home of a user on another machine.
+    with suppress(RuntimeError):
+        given = given.expanduser()
     nearby = [folder.joinpath(*given.parts[start:]) for start in range(given.is_absolute(), len(given.parts))]
     return next((path for path in (*nearby, folder / given, folder / DEFAULT_TOKEN_STORE) if path.is_file()), None)
 

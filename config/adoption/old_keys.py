@@ -7,9 +7,9 @@ from django.db import transaction
 
 from oauthserver import keys
 from oauthserver.models import AccessKey, Grant
-from wearables.crypto import digest
+from wearables.crypto import digest, seal
 from wearables.errors import UserError
-from wearables.models import Athlete
+from wearables.models import Athlete, StoredSecret
 from wearables.program import COMMAND
 
 SHORTEST_SAFE = 20
@@ -29,12 +29,24 @@ def is_adopted(token: str) -> bool:
     return AccessKey.objects.filter(digest=digest(token)).exists()
 
 
-def adopt(token: str, athlete: Athlete, categories: Iterable[str], label: str) -> list[str]:
-    """Returns warnings."""
+def was_adopted_for(token: str, athlete: Athlete | None) -> bool:
+    """Whether or not it has been revoked since."""
+    return athlete is not None and StoredSecret.objects.filter(name=_receipt(token, athlete)).exists()
+
+
+def _receipt(token: str, athlete: Athlete) -> str:
+    return f"adopted {digest(f'{athlete.pk} {token}')[:32]}"
+
+
+def adopt(token: str, athlete: Athlete, categories: Iterable[str], label: str, how_it_works: str) -> list[str]:
+    """Returns what to tell the operator."""
     if not is_adopted(token):
+        if was_adopted_for(token, athlete):
+            return ["  The old token was revoked or replaced here, and stays so."]
         with transaction.atomic():
             grant = Grant.objects.create(categories=sorted(set(categories)), label=label)
             grant.athletes.set([athlete])
             keys.set_secret(grant, token)
+            StoredSecret(_receipt(token, athlete), seal({})).save()
     weak = f"  That token is short enough to guess: replace it with `{COMMAND} key rotate`."
-    return [weak] * (len(token) < SHORTEST_SAFE)
+    return [f"  {how_it_works}", *[weak] * (len(token) < SHORTEST_SAFE)]

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -42,7 +42,7 @@ def is_sandbox(folder: Path, env: Mapping[str, str]) -> bool:
 def adopt(folder: Path, env: Mapping[str, str], name: str, categories: list[str], *, shared: bool) -> list[str]:
     if not name and Athlete.objects.exclude(name=DEFAULT_NAME).exists():
         raise UserError("Say whose ring this is with --athlete NAME, a new name or one that is here.")
-    name = valid_name(name or DEFAULT_NAME)
+    is_named, name = bool(name), valid_name(name or DEFAULT_NAME)
     zone = canonical_zone(env["OURA_TZ"]) if "OURA_TZ" in env else ""
     token = env.get("OURA_MCP_TOKEN", "")
     old_keys.check(token, athlete_named(name), in_url=False)
@@ -55,27 +55,35 @@ def adopt(folder: Path, env: Mapping[str, str], name: str, categories: list[str]
     rings = Connection.objects.filter(provider=account.OURA, sandbox=False, state=Connection.State.CONNECTED)
     # Tokens that were renewed here since an earlier run are the only ones that still work.
     is_connected = rings.filter(athlete=athlete_named(name)).exists()
-    if is_connected and not (token and old_keys.is_adopted(token)):
+    is_rerun = old_keys.was_adopted_for(token, athlete_named(name))
+    if not (is_named or is_rerun or (is_connected and tokens)) and athlete_named(name) and (token or tokens):
+        raise UserError(f"{name} is here and may be someone else: say whose ring this is with --athlete NAME.")
+    if is_connected and not is_rerun:
         _check_same_ring(rings.get(athlete=athlete_named(name)), tokens, store)
-    with _proven(None if is_connected else tokens, store) as proven, transaction.atomic():
+    with _proven(None if is_connected else tokens, store) as proven, ExitStack() as stack:
+        if proven and (known := athlete_named(name)):
+            account.check_against_imported(known, proven[0])
+        stack.enter_context(transaction.atomic())
         athlete = athlete_named(name) or add_athlete(name)
         edit_athlete(athlete, timezone=athlete.timezone or zone)
         if sandbox:
             account.connect_sandbox(athlete)
         elif proven:
             connections.save(athlete, account.OURA, proven[1], asdict(proven[0]), shared=shared)
-        warnings = old_keys.adopt(token, athlete, categories, "Adopted from my-oura-mcp") if token else []
+        elif not shared:
+            athlete.connections.filter(provider=account.OURA).update(shared=False)
+        works = "OURA_MCP_TOKEN keeps working as a Bearer key at /mcp."
+        about_key = old_keys.adopt(token, athlete, categories, "Adopted from my-oura-mcp", works) if token else []
 
     if sandbox:
         outcome = "Oura's sandbox, whose values are invented."
     elif is_connected:
-        outcome = "their ring was connected here already, and is left as it is."
+        outcome = f"their ring was connected here already, and is {'left as it is' if shared else 'not shared'}."
     elif proven:
         outcome = f"their ring, {'shared' if shared else 'not shared'} with assistants."
     else:
         outcome = f"no token store was found, so connect the ring with `{COMMAND} connect oura`."
-    bearer = ["  OURA_MCP_TOKEN keeps working as a Bearer key at /mcp."] * bool(token)
-    return [f"Adopted {athlete}: {outcome}", *bearer, *warnings, RENAMED, *old_settings.carry_over(carried)]
+    return [f"Adopted {athlete}: {outcome}", *about_key, RENAMED, *old_settings.carry_over(carried)]
 
 
 def _adopt_app(env: Mapping[str, str]) -> None:

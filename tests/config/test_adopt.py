@@ -7,6 +7,7 @@ import pytest
 from mcp.client.sse import sse_client
 
 from config.adoption import old_files
+from oauthserver.models import Grant
 from tests.support.http import web
 from tests.support.mcp import HEADERS, Assistant, column, with_sdk
 from tests.support.oauth import query_of
@@ -135,3 +136,28 @@ def test_my_oura_mcp_hands_over_its_ring_its_token_and_its_address(simulator, ot
         web.get(f"{ask.server}/.well-known/oauth-authorization-server").json()["issuer"] == "https://oura.example.org"
     )
     assert "https://claude.ai https://example.org" in (Path(cli.env["DATA_DIR"]) / ".env").read_text()
+
+
+def test_a_name_alone_never_opens_someone_who_is_here_and_a_revoked_token_stays_revoked(simulator, ring, cli, old):
+    ring("Sam")
+    training_account(simulator, "4711", "Sam")
+    (old / "users.toml").write_text(USERS[: USERS.rindex("[[users]]")])
+
+    assert "may be someone else" in cli.fails("adopt", old)
+    assert not Grant.objects.exists()
+    assert "open the ring's data too" in cli("adopt", old, "--athlete", "sam")
+    Grant.objects.get().delete()
+    assert "stays so" in cli("adopt", old)
+    assert not Grant.objects.exists()
+
+
+def test_a_second_folder_is_not_taken_for_the_first_persons(ring, cli, old):
+    me = ring("me")
+    (old / ".env").write_text(
+        f"OURA_API_MODE=production\nOURA_MCP_TOKEN={TOKENS['kim']}\nOURA_TOKEN_STORE=~nobody-here/tokens.json\n"
+    )
+
+    assert "may be someone else" in cli.fails("adopt", old, "--share")
+    assert not Grant.objects.exists()
+    cli("adopt", old, "--no-share", "--athlete", "me")
+    assert not me.connection.shared

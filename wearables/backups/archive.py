@@ -23,6 +23,7 @@ from wearables.backups import passphrase as encryption
 from wearables.backups import postgresql, sqlite
 from wearables.errors import UserError
 from wearables.files import replacing
+from wearables.scrubbing import UNFINISHED_BACKUP
 
 FORMAT, VERSION = "wearables-mcp backup", 1
 MANIFEST, DATABASE = "manifest.json", "database"
@@ -44,7 +45,7 @@ class Checked:
 @contextmanager
 def _workshop() -> Iterator[Path]:
     """Inside DATA_DIR, which is private. Whatever a killed run left is cleared by the next."""
-    folder = settings.DATA_DIR / "backup.partial"
+    folder = settings.DATA_DIR / UNFINISHED_BACKUP
     with keyfile.lock(settings.DATA_DIR):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(mode=0o700)

@@ -12,6 +12,7 @@ from typing import Any
 from dateutil import parser as dates
 
 BLANKS = ("", "null", "none", "nan", "n/a", "#n/a", "na", "-")
+FIRST_RING_YEAR = 2015
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC).replace(tzinfo=None)
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -50,6 +51,7 @@ class CellReader:
     def __init__(self, zone: tzinfo, survey: Callable[[], Iterator[tuple[Kind, str]]]) -> None:
         self._zone, self._survey = zone, survey
         self.assumed_zone = False
+        self._latest_day = datetime.now(UTC).date() + timedelta(days=31)
 
     def reader(self, kind: Kind) -> Callable[[str], Any]:
         """It raises ValueError for what is not of that kind. Cells as Oura writes them take a short cut."""
@@ -101,7 +103,7 @@ class CellReader:
         if kind is Kind.WHOLE:
             return False
         # As Oura writes it.
-        if mark == "." and not text.endswith("00"):
+        if mark == "." and not text.endswith("00") and not self._local_dates:
             return True
         raise Ambiguous("could have a decimal mark or a thousands mark: save the numbers without thousands marks")
 
@@ -121,7 +123,7 @@ class CellReader:
             moment = datetime.fromisoformat(text)
         except ValueError:
             moment = self._spreadsheet_date(text)
-        if not 2000 <= moment.year <= 2100:
+        if not moment.year >= 2000 or moment.date() > self._latest_day:
             raise ValueError
         if kind is Kind.DAY:
             return moment.date().isoformat()
@@ -135,8 +137,11 @@ class CellReader:
             return SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
         if match := _DAY_AND_MONTH.match(text):
             first, mark, second, year = match.groups()
-            day_first = mark == "." or int(first) == int(second) or self._is_day_first
-            day, month = (first, second) if day_first else (second, first)
+            if len(year) == 2 and self._is_year_first:
+                year, month, day = first, second, year
+            else:
+                day_first = mark == "." or int(first) == int(second) or self._is_day_first
+                day, month = (first, second) if day_first else (second, first)
             text = f"{'20' * (len(year) == 2)}{year}-{month}-{day}{text[match.end() :]}"
             if int(month) > 12:
                 raise ValueError
@@ -153,12 +158,25 @@ class CellReader:
         return readings.pop()
 
     @cached_property
+    def _local_dates(self) -> set[tuple[int, int, int]]:
+        """The three numbers of each date that a spreadsheet rewrote."""
+        matches = (_DAY_AND_MONTH.match(text) for kind, text in self._survey() if kind in DATES)
+        return {(int(match[1]), int(match[3]), int(match[4])) for match in matches if match}
+
+    @cached_property
+    def _is_year_first(self) -> bool:
+        """As in 24/03/15. Where both ends could be a ring's year, the one that varies less is."""
+        firsts, months, lasts = map(set, zip(*self._local_dates, strict=True))
+        ring_years = set(range(FIRST_RING_YEAR % 100, self._latest_day.year % 100 + 1))
+        if not firsts <= ring_years or max(months) > 12 or max(lasts) > 31 or firsts == lasts:
+            return False
+        if lasts <= ring_years and len(firsts) == len(lasts):
+            raise Ambiguous("could have the day or the year first: save the dates as YYYY-MM-DD")
+        return not lasts <= ring_years or len(firsts) < len(lasts)
+
+    @cached_property
     def _is_day_first(self) -> bool:
-        orders = {
-            int(match[1]) > 12
-            for kind, text in self._survey()
-            if kind in DATES and (match := _DAY_AND_MONTH.match(text)) and max(int(match[1]), int(match[3])) > 12
-        }
+        orders = {first > 12 for first, second, _ in self._local_dates if max(first, second) > 12}
         if len(orders) != 1:
             raise Ambiguous("could have the day or the month first: save the dates as YYYY-MM-DD")
         return orders.pop()

@@ -39,14 +39,22 @@ def file_name(who: Authorised) -> str:
 
 
 def export_chunks(who: Authorised) -> Iterator[bytes]:
+    counts = {manifest.DOCUMENTS: 0, manifest.DETAILS: 0}
+
+    def counted(name: str, lines: Iterator[str]) -> Iterator[str]:
+        for line in lines:
+            counts[name] += 1
+            yield line
+
     # The manifest comes first, so a sync that runs meanwhile can only add to the days that it claims.
-    files = {
+    files: dict[str, Iterator[str]] = {
         manifest.MANIFEST: iter([_manifest(who).model_dump_json(indent=1)]),
         "daily_metrics.csv": _csv(tidy.daily_metrics(who)),
         "activities.csv": _csv(tidy.activities(who)),
         "tags.csv": _csv(tidy.tags(who)),
-        manifest.DOCUMENTS: _documents(who),
-        manifest.DETAILS: _details(who),
+        manifest.DOCUMENTS: counted(manifest.DOCUMENTS, _documents(who)),
+        manifest.DETAILS: counted(manifest.DETAILS, _details(who)),
+        manifest.COUNTS: map(json.dumps, [counts]),
     }
     outbox = _Outbox()
     with zipfile.ZipFile(outbox, "w") as archive:

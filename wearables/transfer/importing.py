@@ -57,7 +57,7 @@ def _import_ouras(
     staging.check_sizes()
     with transaction.atomic():
         connection = _locked_connection(athlete, OURA, shared, first_choice=False)
-        ownership.check_nights(connection, staging)
+        ownership.check_days(connection, staging)
         for layer in staging.layers(OURA):
             Merge(connection, staging, layer, report, progress).beside_synced()
     report.notes.append(_sharing_note(connection))
@@ -74,9 +74,11 @@ def _import_own(
     staging.check_sizes()
     with transaction.atomic():
         was_empty = not athlete.connections.filter(sandbox=False).exists()
-        _take_preferences(athlete, export.manifest.athlete, was_empty=was_empty)
         for exported in wanted:
             ownership.check_account(athlete, exported, report, was_empty=was_empty)
+        ownership.check_name(athlete, export.manifest, report, was_empty=was_empty)
+        _take_preferences(athlete, export.manifest.athlete, was_empty=was_empty)
+        for exported in wanted:
             is_ring = exported.provider == OURA
             connection = _locked_connection(
                 athlete, exported.provider, shared if is_ring else True, first_choice=exported.shared or not is_ring
@@ -85,7 +87,7 @@ def _import_own(
                 connection.account_id, connection.account_name = exported.account_id, exported.account_name[:100]
                 connection.save(update_fields=["account_id", "account_name"])
             if is_ring:
-                ownership.check_nights(connection, staging)
+                ownership.check_days(connection, staging)
                 report.notes.append(_sharing_note(connection))
             for layer in staging.layers(exported.provider):
                 merge = Merge(connection, staging, layer, report, progress)

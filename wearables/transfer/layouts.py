@@ -86,7 +86,8 @@ EXPORT_FILES = {
 def listed_name(file_name: str) -> str | None:
     """Whatever its case, and with what browsers and file managers add to a copy's name."""
     stem = re.fullmatch(
-        r"(.*?)(?:[ _-]+copy|[ _-]*\(\d+\)|[ _-]\d[\d_ -]{0,30}){0,2}(?:\.(?:csv|tsv|txt))+", file_name.lower()
+        r"(?:copy of )?(.*?)(?:[ _-]+copy|[ _-]*\(\d+\)|[ _-]\d[\d_ -]{0,30}| - .{1,40}?){0,2}(?:\.(?:csv|tsv|txt))+",
+        file_name.lower(),
     )
     name = column_key(stem[1]) if stem else ""
     return name if name in EXPORT_FILES else None

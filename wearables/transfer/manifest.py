@@ -9,6 +9,8 @@ from wearables.providers.records import Day, Shape
 
 FORMAT, VERSION = "wearables-mcp export", 1
 MANIFEST, DOCUMENTS, DETAILS = "manifest.json", "documents.jsonl", "details.jsonl"
+# The number of lines in those two. It is a file of its own because it is known last.
+COUNTS = "counts.json"
 ORIGINS = ("sync", "export", "trends")
 
 Days = list[tuple[Day, Day]]

@@ -14,6 +14,7 @@ from wearables.providers.records import Record
 from wearables.providers.registry import provider_of
 from wearables.sync import layers, store, unreadable
 from wearables.sync.derive import derive_in_batches
+from wearables.transfer.completing import completed
 from wearables.transfer.report import Progress, Report
 from wearables.transfer.staging import Layer, Staging
 
@@ -42,9 +43,13 @@ class Merge:
             *self.days[-1:] * own.filter(day__gt=max(self.days, default=date.max)).exists(),
         }
         for days, records in self._batches():
-            kept_days = set(own.filter(day__in=doubtful & set(days)).values_list("day", flat=True))
+            # Samples add up, so part of a day takes nothing away.
+            at_risk = set() if self.collection.utc_days else doubtful & set(days)
+            kept_days = set(own.filter(day__in=at_risk).values_list("day", flat=True))
             fresh = [record for record in records if record.day not in kept_days]
             self.report.already_here += len(records) - len(fresh)
+            differing = own.filter(day__in=days).exclude(digest__in=[record.digest for record in fresh])
+            fresh = completed(self.collection, fresh, list(differing))
             self._drop_unfinished_synced(days)
             self._remove(own.filter(day__in=set(days) - kept_days), but=fresh)
             self._write(fresh)
@@ -112,6 +117,7 @@ class Merge:
         kept = {record.remote_id for record in but}
         gone = {pk: day for pk, key, day in documents.values_list("pk", "remote_id", "day") if key not in kept}
         self._changed_days |= set(gone.values())
+        self.report.removed += len(gone)
         for batch in layers.in_batches(list(gone)):
             Document.objects.filter(pk__in=batch).only("pk").delete()
 
@@ -130,6 +136,7 @@ class Merge:
             superseded = set(better_days.values_list("day", flat=True))
             added = sum(each.day not in superseded for each in changed)
             self.report.stored += added
+            self.report.removed += sum(each.remote_id in before for each in changed)
             self.report.already_here += len(new) - added
 
     def _note_days(self) -> None:

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
-from wearables.days import Span
+from wearables.days import Span, describe, runs
 from wearables.errors import UserError
 from wearables.models import Document
 from wearables.providers.oura.collections import OURA
@@ -17,7 +18,7 @@ from wearables.transfer import trends
 from wearables.transfer.archive import Member
 from wearables.transfer.layouts import EXPORT_FILES, Layout, listed_name
 from wearables.transfer.report import Progress, Report, Tally
-from wearables.transfer.rows import BadRow, RowReader
+from wearables.transfer.rows import CUT_OFF, BadRow, RowReader
 from wearables.transfer.staging import Layer, Staging
 from wearables.transfer.table import Table, find_table
 
@@ -28,6 +29,7 @@ NOT_OURAS = (
 )
 # About 110 years, in a file that is read into memory.
 MOST_TRENDS_ROWS = 40_000
+MOST_FLAGGED_DAYS = 90
 PROGRESS_STEP = 256 * 1024
 
 
@@ -37,6 +39,7 @@ class OuraFiles:
     report: Report
     zone: ZoneInfo
     progress: Progress
+    _trends_rows: dict[str, Payload] = field(default_factory=dict)
 
     def stage(self, members: list[Member]) -> None:
         tables = self._recognise(members)
@@ -52,6 +55,9 @@ class OuraFiles:
                 )
         if not any(tally.read for tally in self.report.tallies):
             raise UserError("That has headings but no rows, so nothing was stored: ask Oura for a new export.")
+        if not any(map(self.staging.days, self.staging.layers("oura"))):
+            reasons = self.report.tallies[0].reasons or "they are empty"
+            raise UserError(f"No row can be used ({reasons}), so nothing was stored: import the file with all columns.")
         self._widen_to_the_account()
 
     def _recognise(self, members: list[Member]) -> list[tuple[Table, Layout]]:
@@ -85,11 +91,21 @@ class OuraFiles:
 
     def _rows(self, table: Table, layout: Layout, tally: Tally, layers: list[Layer]) -> Iterator[tuple[int, Payload]]:
         reader = RowReader(table, layout, self.zone)
+        before, undated, is_cut_off = "", None, False
         for line, row in reader.read(self._meter(table.member)):
             if isinstance(row, BadRow):
                 _skip(tally, f"line {line}", row, *layers)
-            else:
-                yield line, row
+                is_cut_off = row.reason == CUT_OFF
+                undated = undated if row.day else row
+                continue
+            if undated:
+                _flag_between(before, row[layout.day_field], undated, layers)
+            before, undated = row[layout.day_field], None
+            yield line, row
+        if undated and before:
+            _flag_between(before, before, undated, layers)
+        for layer in layers:
+            layer.is_cut_off = is_cut_off
         if reader.cells.assumed_zone:
             self.report.notes.append(f"Times in {tally.name} that had no UTC offset were taken as {self.zone.key}.")
 
@@ -112,6 +128,7 @@ class OuraFiles:
         else:
             contents: set[str] = set()
             ids: set[str] = set()
+            rows_on: Counter[date] = Counter()
             for line, payload in rows:
                 if isinstance(average := payload.get("spo2_percentage"), int | float):
                     payload["spo2_percentage"] = {"average": average}
@@ -127,6 +144,9 @@ class OuraFiles:
                 ids.add(payload["id"])
                 if day := self._add(layer, payload, tally, f"line {line}"):
                     tally.count(day)
+                    rows_on[day] += layout.collection.startswith("daily_")
+            if doubled := [day for day, count in rows_on.items() if count > 1]:
+                self.report.notes.append(f"{tally.name} has several rows for {describe(runs(doubled))}. One counts.")
         _cover(layer, tally.span)
 
     def _stage_samples(self, layer: Layer, rows: Iterator[tuple[int, Payload]], tally: Tally) -> None:
@@ -159,6 +179,12 @@ class OuraFiles:
         rows = []
         for _, row in self._rows(table, layout, tally, list(layers.values())):
             rows.append(row)
+            known = self._trends_rows.setdefault(row["date"], row)
+            if any(None not in (value, known.get(name)) and value != known[name] for name, value in row.items()):
+                raise UserError(
+                    f"Two trends rows disagree about {row['date']}, so nothing was stored: remove one, or import "
+                    "one file at a time."
+                )
             tally.count(date.fromisoformat(row["date"]))
             if len(rows) > MOST_TRENDS_ROWS:
                 raise UserError(
@@ -187,7 +213,7 @@ class OuraFiles:
         if len(layers) > 1 and ends:
             # An evening nap is already labelled tomorrow, but activity ends on the day that was under way.
             last_day = ends.get("daily_activity", max(ends.values()))
-            for layer in layers:
+            for layer in (each for each in layers if not each.is_cut_off):
                 layer.spans.append(Span(OURA.history_start, last_day))
 
 
@@ -202,6 +228,14 @@ def _skip(tally: Tally, where: str, row: BadRow, *layers: Layer) -> None:
     for layer in layers if row.day else ():
         assert row.day
         layer.unreadable[row.day] = Unreadable(None, row.day, row.reason)
+
+
+def _flag_between(before: str, after: str, row: BadRow, layers: list[Layer]) -> None:
+    """A row with no date at all belongs somewhere near its neighbours."""
+    first, last = sorted(date.fromisoformat(text[:10]) for text in (before or after, after))
+    near = Span(first, last).padded(int(not before or before == after))
+    for layer in layers:
+        layer.unreadable |= {day: Unreadable(None, day, row.reason) for day in near if near.days <= MOST_FLAGGED_DAYS}
 
 
 def _cover(layer: Layer, span: Span | None) -> None:

@@ -42,11 +42,20 @@ def _damaged(where: str) -> UserError:
     return UserError(f"{where} is missing or damaged, so nothing was stored: export the athlete again.")
 
 
+def _json_of(member: Member) -> Payload:
+    with member.open() as stream, open_text(stream) as text:
+        try:
+            content = json.loads(text.read(MB))
+        except (ValueError, RecursionError):
+            raise _damaged(member.name) from None
+    return content if isinstance(content, dict) else {}
+
+
 class OwnExport:
     def __init__(self, members: dict[str, Member], described: Payload) -> None:
         if described.get("version") != manifest.VERSION:
             raise UserError("That export is from a later version, so nothing was stored: upgrade this server first.")
-        for name in (manifest.DOCUMENTS, manifest.DETAILS):
+        for name in (manifest.DOCUMENTS, manifest.DETAILS, manifest.COUNTS):
             if name not in members:
                 raise _damaged(name)
         try:
@@ -54,6 +63,7 @@ class OwnExport:
         except ValidationError:
             raise _damaged(manifest.MANIFEST) from None
         self._members = members
+        self._counts = _json_of(members[manifest.COUNTS])
 
     @classmethod
     def among(cls, members: list[Member]) -> "OwnExport | None":
@@ -62,12 +72,8 @@ class OwnExport:
             return None
         if sum(member.name == manifest.MANIFEST for member in members) > 1:
             raise UserError("That holds several exports, so nothing was stored: import one at a time.")
-        with by_name[manifest.MANIFEST].open() as stream, open_text(stream) as text:
-            try:
-                described = json.loads(text.read(MB))
-            except (ValueError, RecursionError):
-                raise _damaged(manifest.MANIFEST) from None
-        kind = described.get("format") if isinstance(described, dict) else None
+        described = _json_of(by_name[manifest.MANIFEST])
+        kind = described.get("format")
         if kind == "wearables-mcp backup":
             raise UserError("That is a backup of a whole server, so nothing was stored: use the restore command.")
         return cls(by_name, described) if kind == manifest.FORMAT else None
@@ -111,7 +117,7 @@ class OwnExport:
                 connection.details.get_or_create(key=line.key, defaults=fields)
 
     def _lines(self, name: str, shape: type[S], progress: Progress) -> Iterator[tuple[str, S]]:
-        member, done = self._members[name], 0
+        member, done, count = self._members[name], 0, 0
         with member.open() as stream, open_text(stream) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1):
                 where, done = f"Line {number} of {name}", done + len(line)
@@ -119,9 +125,13 @@ class OwnExport:
                     progress(f"Reading {name}", min(1, done / member.size))
                 try:
                     if line.strip():
+                        count += 1
                         yield where, shape.model_validate(json.loads(line))
                 except (ValueError, RecursionError):
                     raise _damaged(where) from None
+        # Days with lines missing would pass for days with nothing recorded.
+        if count != self._counts.get(name):
+            raise _damaged(f"Part of {name}")
 
 
 def coverage_of(connection: manifest.ExportedConnection, collection: str) -> Coverage:

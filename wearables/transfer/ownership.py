@@ -2,14 +2,12 @@
 
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection
-from wearables.providers.oura.shapes import Sleep
+from wearables.providers.oura.normalize.likeness import TRAITS, Likeness
 from wearables.sync.layers import in_batches
-from wearables.transfer.manifest import ExportedConnection
+from wearables.text import name_key, quoted
+from wearables.transfer.manifest import ExportedConnection, Manifest
 from wearables.transfer.report import Report
 from wearables.transfer.staging import Staging
-
-FEWEST_NIGHTS_COMPARED = 14
-SAME_MOMENT_S = 120
 
 
 def check_account(athlete: Athlete, exported: ExportedConnection, report: Report, *, was_empty: bool) -> None:
@@ -28,24 +26,32 @@ def check_account(athlete: Athlete, exported: ExportedConnection, report: Report
         report.notes.append(f"{athlete} is now a copy: another athlete here has the same {label} account.")
 
 
-def check_nights(connection: Connection, staging: Staging) -> None:
-    """Oura's files do not say whose they are, but two people do not go to bed at the same minutes for weeks."""
-    compared = agreeing = 0
-    for layer in (each for each in staging.layers("oura") if each.collection == "sleep"):
-        for days in in_batches(staging.days(layer), 90):
-            stored = connection.documents.filter(collection="sleep", day__in=days)
-            here = [(document.day, _bedtime(document.payload)) for document in stored]
-            offered = [(document.day, _bedtime(document.payload)) for document in staging.documents(layer, days)]
-            compared += len({day for day, _ in here})
-            agreeing += len(
-                {day for day, a in here for other, b in offered if day == other and abs(a - b) <= SAME_MOMENT_S}
-            )
-    if compared >= FEWEST_NIGHTS_COMPARED and agreeing * 4 < compared:
+def check_name(athlete: Athlete, manifest: Manifest, report: Report, *, was_empty: bool) -> None:
+    """Where no account ties the export to the athlete, its name is all there is to go by."""
+    name = manifest.athlete.name
+    accounts = set(athlete.connections.exclude(account_id="").values_list("provider", "account_id"))
+    if name_key(name) == athlete.name_key or accounts & {(c.provider, c.account_id) for c in manifest.connections}:
+        return
+    if not was_empty:
         raise UserError(
-            f"On {compared - agreeing} of {compared} nights that are already stored, this file has other bedtimes, so "
-            f"it looks like someone else's and nothing was stored: check the file, and the athlete's time zone."
+            f"That export is of {quoted(name)}, so nothing was stored: check the file. If {athlete} is the same "
+            "person, give them that name while you import it."
         )
+    report.notes.append(f"The export calls this athlete {quoted(name)}.")
 
 
-def _bedtime(sleep: dict[str, str]) -> float:
-    return Sleep.model_validate(sleep).bedtime_start.timestamp()
+def check_days(connection: Connection, staging: Staging) -> None:
+    for collection, trait in TRAITS.items():
+        likeness = Likeness(trait)
+        for layer in (each for each in staging.layers("oura") if each.collection == collection):
+            for days in in_batches(staging.days(layer), 90):
+                stored = connection.documents.filter(collection=collection, day__in=days)
+                if here := [(document.day, document.payload) for document in stored]:
+                    likeness.compare(here, ((each.day, each.payload) for each in staging.documents(layer, days)))
+        if likeness.is_someone_else:
+            raise UserError(
+                f"On {likeness.differing} that are already stored, this file has other {trait.values}, so it looks "
+                "like someone else's and nothing was stored: check the file, and the athlete's time zone."
+            )
+        if likeness.is_telling:
+            return

@@ -45,6 +45,8 @@ class Report:
     notes: list[str] = field(default_factory=list)
     stored: int = 0
     already_here: int = 0
+    removed: int = 0
+    """Or overwritten."""
 
     def tally(self, name: str) -> Tally:
         self.tallies.append(Tally(name))
@@ -60,5 +62,7 @@ class Report:
         if names := sorted(self.unread_files):
             more = f" and {len(names) - 30:,} more" * (len(names) > 30)
             lines.append(f"Skipped unopened, since no tool needs them: {', '.join(names[:30])}{more}.")
+        if self.removed:
+            lines.append(f"Replaced or removed {counted(self.removed, 'earlier record')}.")
         here = f" {self.already_here:,} more were here already." * bool(self.already_here)
         return [*lines, *dict.fromkeys(self.notes), f"Stored {counted(self.stored, 'new or changed record')}.{here}"]

@@ -12,6 +12,10 @@ from wearables.transfer.cells import Ambiguous, CellReader, Kind
 from wearables.transfer.layouts import Layout
 from wearables.transfer.table import Row, Table
 
+CUT_OFF = "cut off"
+# Where a row's own day cannot be read, these tell it well enough to say which day is short.
+OTHER_DATES = ("bedtime_end", "start_datetime", "start_time", "timestamp", "sleep.bedtime_end")
+
 
 @dataclass(frozen=True)
 class BadRow:
@@ -48,12 +52,15 @@ class RowReader:
                 else payload
             )
         # Oura is reported to leave out leading cells, and spreadsheets leave out empty trailing ones.
+        assumed_zone = self.cells.assumed_zone
         as_it_lies = self._payload(row.line, row.cells + lacking)
+        if isinstance(as_it_lies, BadRow):
+            self.cells.assumed_zone = assumed_zone
         shifted = self._payload(row.line, lacking + row.cells)
         # Any five digits would pass for a spreadsheet's serial date.
         if not (isinstance(shifted, BadRow) or (lacking + row.cells)[self._day_column].isdecimal()):
             return shifted if isinstance(as_it_lies, BadRow) else BadRow("fewer cells than the header has")
-        return as_it_lies if row.is_ended else _bad("cut off", as_it_lies, self._day_field)
+        return as_it_lies if row.is_ended else _bad(CUT_OFF, as_it_lies, self._day_field)
 
     def _payload(self, line: int, cells: list[str]) -> Payload | BadRow:
         payload: Payload = {}
@@ -71,7 +78,8 @@ class RowReader:
             elif value not in (None, payload[name]):
                 raise self._unclear(line, f"two columns for {name} disagree: remove one of them")
         if not payload.get(self._day_field):
-            return BadRow(f"no readable {self._day_field}")
+            other = next((name for name in OTHER_DATES if payload.get(name)), self._day_field)
+            return _bad(f"no readable {self._day_field}", payload, other)
         return _bad(f"bad {', '.join(faults)}", payload, self._day_field) if faults else payload
 
     def _unclear(self, line: int, why: str) -> UserError:
@@ -84,6 +92,6 @@ class RowReader:
 def _bad(reason: str, read: Payload | BadRow, day_field: str) -> BadRow:
     if isinstance(read, BadRow):
         return BadRow(reason, read.day)
-    with suppress(ValueError):
+    with suppress(ValueError, TypeError, KeyError):
         return BadRow(reason, date.fromisoformat(read[day_field][:10]))
     return BadRow(reason)

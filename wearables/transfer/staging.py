@@ -35,6 +35,7 @@ class Layer:
     spans: list[Span] = field(default_factory=list)
     """The days that the file accounts for, with or without a record."""
     unreadable: dict[date, Unreadable] = field(default_factory=dict)
+    is_cut_off: bool = False
 
 
 class Staging:

@@ -18,7 +18,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path, metavar="DIR", help="the folder with its users.toml or .env")
-        parser.add_argument("--athlete", default="", metavar="NAME", help="whom a .env is about")
+        parser.add_argument(
+            "--athlete", default="", metavar="NAME", help="whom a .env is about, or who in users.toml is already here"
+        )
         parser.add_argument(
             "--allow", nargs="+", default=[], choices=CATEGORIES, help="categories that its keys may read"
         )
@@ -40,7 +42,7 @@ class Command(BaseCommand):
         problems = []
         for user in users:
             try:
-                self.say("\n".join(intervals.adopt(user, user.name or athlete, allow)))
+                self.say("\n".join(intervals.adopt(user, athlete, allow)))
             except UserError as error:
                 problems.append(f"{user.name or 'Intervals.icu'}: {error}")
         if problems:

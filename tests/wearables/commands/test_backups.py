@@ -151,8 +151,11 @@ def test_nothing_of_an_erased_athlete_stays_in_the_database_files(ring, training
     assistant(gone).call("get_sleep")
     marks, before = (b"vanishing-name", b"13.579", b"vanishing-ride"), snapshot(staying.connection)
     assert all(mark in database_bytes() for mark in marks)
+    left_by_a_kill = Path(cli.env["DATA_DIR"]) / "backup.partial"
+    left_by_a_kill.mkdir()
 
     cli("athlete", "remove", "vanishing-name", "--yes")
 
+    assert not left_by_a_kill.exists()
     assert [mark for mark in (*marks, b"16.802") if mark in database_bytes()] == [b"16.802"]
     assert (Athlete.objects.count(), snapshot(staying.connection)) == (1, before)

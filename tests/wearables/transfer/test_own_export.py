@@ -92,7 +92,7 @@ def test_the_later_sync_wins_and_what_is_now_withheld_comes_back(clock, training
     assert sorted(row["load"] for row in rows(assistant(alex).call("list_activities"))) == [30, 55]
 
 
-def test_an_export_goes_only_to_its_own_athlete_and_keeps_their_limits(ring, cli, assistant, tmp_path):
+def test_an_export_goes_only_to_its_own_athlete_and_keeps_their_limits(ring, training, cli, assistant, tmp_path):
     alex, bea = ring(shared=False), ring("bea")
     alex.add_night(1)
     alex.sync().athlete.allows_cycle = False
@@ -100,13 +100,16 @@ def test_an_export_goes_only_to_its_own_athlete_and_keeps_their_limits(ring, cli
     path = exported(cli, tmp_path)
     files = read_zip(path)
     later = files["manifest.json"].replace(b'"version": 1', b'"version": 2')
-    copy = add_athlete("copy")
+    nameless = files["manifest.json"].replace(alex.account.id.encode(), b"")
+    copy, rider = add_athlete("copy"), training("rider")
     before = whole_database()
 
     for athlete, changed, cause in (
         (bea.athlete, {}, "another Oura account than bea's"),
         (copy, {"manifest.json": later}, "later version"),
         (copy, {"documents.jsonl": files["documents.jsonl"][:-30]}, "Line 1 of documents.jsonl"),
+        (copy, {"documents.jsonl": b"\n"}, "Part of documents.jsonl"),
+        (rider.athlete, {"manifest.json": nameless}, "is of 'alex'"),
     ):
         with pytest.raises(UserError, match=cause):
             import_file(athlete, write_zip(tmp_path / "changed.zip", files | changed))

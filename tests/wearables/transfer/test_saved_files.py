@@ -155,6 +155,10 @@ def test_a_folder_that_was_zipped_again_on_a_mac_or_left_unzipped(db, tmp_path):
         ("dailyspo2.csv", "day;spo2_percentage\n03/04/2024;97\n04/04/2024;96\n", r"line 2.*day or the month first"),
         ("dailyspo2.csv", "day;spo2_percentage\n13/04/2024;97\n04/14/2024;96\n", r"day or the month first"),
         ("workout.csv", "day;activity;start_datetime;distance\n2024-03-04;run;2024-03-04T09:00Z;1,234\n", "thousands"),
+        ("workout.csv", "day;activity;start_datetime;distance\n04.03.2024;run;04.03.2024 09:00;1.234\n", "thousands"),
+        ("dailyspo2.csv", "day;spo2_percentage\n24/03/15;97\n", "day or the year first"),
+        ("dailyspo2.csv", "day;spo2_percentage\n2062-03-15;97\n", "no readable day"),
+        ("trends.csv", "date,Sleep Score,Steps\n2024-03-04,80,1\n2024-03-04,50,1\n", "disagree about 2024-03-04"),
         ("dailyspo2.csv", "day;spo2_percentage;SpO2 Percentage\n2024-03-04;97;91\n", "two columns"),
         ("enhancedtag.csv", 'start_day;tag_type_code\n2024-03-04;"a\n2024-03-05;b\n', "quotation mark from line 2"),
     ],
@@ -204,3 +208,14 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(db, tmp_path, data,
     except UserError:
         is_stored = False
     assert athlete.connections.exists() == is_stored
+
+
+@pytest.mark.parametrize("days", [("24/03/15", "24/03/16"), ("15/03/24", "16/03/24"), ("03/15/24", "03/16/24")])
+def test_two_digit_years_at_either_end(db, tmp_path, days):
+    path = tmp_path / "Copy of dailyspo2 - Sheet1.csv"
+    path.write_text("day;spo2_percentage\n" + "".join(f"{day};97\n" for day in days))
+    (tmp_path / "notes.txt").write_text("")
+
+    import_file(add_athlete("alex"), tmp_path)
+
+    assert [str(row.day) for row in DailyMetrics.objects.order_by("day")] == ["2024-03-15", "2024-03-16"]

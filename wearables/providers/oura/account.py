@@ -5,19 +5,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 
-from wearables import connections
+from wearables import connections, crypto
 from wearables.days import Span
 from wearables.errors import UserError
-from wearables.models import Athlete, Connection
+from wearables.models import Athlete, Connection, Document
 from wearables.program import COMMAND
 from wearables.providers.base import Job
 from wearables.providers.errors import PermissionMissing, UpstreamError
 from wearables.providers.oura import client, oauth
+from wearables.providers.oura.normalize.likeness import TRAITS, Likeness
 from wearables.providers.registry import provider_of
 from wearables.text import quoted
 
 OURA = Connection.Provider.OURA
 PROBE_DEADLINE_S = 8
+NIGHTS_COMPARED = 60
 
 
 def connect(athlete: Athlete, attempt: oauth.Attempt, callback: Mapping[str, str], *, shared: bool) -> Connection:
@@ -33,6 +35,7 @@ def connect(athlete: Athlete, attempt: oauth.Attempt, callback: Mapping[str, str
     except UpstreamError as error:
         raise UserError(f"{error} Nothing changed: connect again.") from None
     try:
+        check_against_imported(athlete, tokens)
         return connections.save(athlete, OURA, account_id, asdict(tokens), shared=shared)
     except UserError:
         # Revoking for an account that is connected to someone else could end that connection too.
@@ -40,6 +43,27 @@ def connect(athlete: Athlete, attempt: oauth.Attempt, callback: Mapping[str, str
             with suppress(UpstreamError):
                 oauth.revoke_tokens(tokens)
         raise
+
+
+def check_against_imported(athlete: Athlete, tokens: oauth.Tokens) -> None:
+    """Imported files name no account, so the first ring to be connected is compared with their last nights."""
+    imported = Document.objects.filter(
+        connection__athlete=athlete, connection__account_id="", connection__sandbox=False
+    )
+    nights = list(imported.filter(collection="sleep").order_by("-day")[:NIGHTS_COMPARED])
+    if not nights:
+        return
+    unsaved = Connection(pk=0, athlete=athlete, provider=OURA, credentials=crypto.seal(asdict(tokens)))
+    sleep, span = provider_of(unsaved).collections["sleep"], Span(nights[-1].day, nights[0].day)
+    likeness = Likeness(TRAITS["sleep"])
+    with suppress(UpstreamError):
+        fetched = sleep.read(client.fetch(unsaved, Job(sleep, span, deadline=time.monotonic() + PROBE_DEADLINE_S)))
+        likeness.compare(((n.day, n.payload) for n in nights), ((n.day, n.payload) for n in fetched.records))
+    if likeness.is_someone_else:
+        raise UserError(
+            f"On {likeness.differing} that were imported for {athlete}, this ring has other bedtimes, so nothing "
+            "changed: use their own Oura account. If the files were the wrong ones, erase the Oura data first."
+        )
 
 
 def connect_sandbox(athlete: Athlete) -> Connection:
