@@ -1,5 +1,6 @@
 import gc
 import json
+import logging
 import os
 import shutil
 import socket
@@ -15,8 +16,10 @@ import uvicorn
 from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 
+from tests.support import leaks
 from tests.support.browser import Browser
-from tests.support.commands import Cli, database_url
+from tests.support.commands import Cli, database_url, program
+from tests.support.database import empty_tables
 from tests.support.mcp import Assistant
 from tests.support.oauth import PASSWORD
 from tests.support.people import Ring, Training
@@ -47,10 +50,32 @@ def loopback_only():
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_secret_reaches_a_log(running_simulator):
+    from django.conf import settings
+
+    from wearables import crypto
+
+    collector = leaks.Collector()
+    logging.root.addHandler(collector)
+    yield
+    logging.root.removeHandler(collector)
+    leaks.note(PASSWORD, settings.SECRET_KEY, *crypto.current_keys(), settings.DATABASES["default"]["PASSWORD"])
+    while running_simulator.requests:
+        request = running_simulator.requests.pop()
+        leaks.note_request("", request.headers, [*request.query.items(), *request.form.items()])
+    assert leaks.take_leaks() == []
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
-    yield
     from django.db import connection
+    from django.test import TransactionTestCase
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda self: empty_tables())
+        patch.setattr(TransactionTestCase, "_should_reload_connections", lambda self: False)
+        yield
 
     if connection.vendor == "postgresql":
         # The in-process server's threads keep their connections, which would stop the database being dropped.
@@ -197,10 +222,7 @@ def clock():
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("There is no chromium on PATH")
-    return path
+    return program("chromium", "chromium-browser")
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ os.environ.update(
     DATA_DIR=_data_dir,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", f"sqlite:///{_data_dir}/unused.sqlite3"),
     TIME_ZONE="UTC",
+    # Every log is searched for secrets, so it should say all that it can.
+    LOG_LEVEL="DEBUG",
     # A developer's own .env must not reach the tests, or the commands that they start.
     WEARABLES_MCP_IGNORE_DOTENV="1",
 )

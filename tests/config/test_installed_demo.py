@@ -1,10 +1,9 @@
-"""The package as pip installs it, run from outside the checkout."""
+"""The wheel as `deploy/build-venv.sh` installs it, run from outside the checkout."""
 
+import json
+import os
 import re
-import shutil
 import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
 import httpx
@@ -17,14 +16,14 @@ from wearables.simulator.people import PEOPLE
 
 @pytest.fixture
 def installed(tmp_path, fresh_cli):
-    source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    target = tmp_path / "site"
-    options = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", target]
-    subprocess.run([sys.executable, "-m", "pip", "install", *options, source], check=True, capture_output=True)
-    shutil.rmtree(source)
-    env = fresh_cli.env | {"PYTHONPATH": f"{target}:{sysconfig.get_path('purelib')}"}
-    with Cli(env, command=[str(target / "bin/wearables-mcp")], cwd=tmp_path) as cli:
+    if not os.environ.get("INSTALLED_VENV"):
+        pytest.skip("INSTALLED_VENV is not set")
+    with Cli(fresh_cli.env, command=[f"{os.environ['INSTALLED_VENV']}/bin/wearables-mcp"], cwd=tmp_path) as cli:
         yield cli
+
+
+def from_the_image(instruction):
+    return json.loads(re.search(rf"^{instruction} (\[.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[1])
 
 
 def start_demo(cli):
@@ -57,3 +56,18 @@ def test_the_demo_syncs_a_year_serves_styled_pages_and_keeps_apart_from_real_dat
     assert demo.finish() == 0
     assert not re.search("WARNING|ERROR|Warning", demo.output)
     assert start_demo(installed)[1].key == ask.key
+
+
+def test_the_images_command_starts_passes_its_health_check_and_stops_cleanly(installed):
+    port, folder = str(free_port()), Path(installed.command[0]).parent
+    check = [f"{folder}/python", *(part.replace("8000", port) for part in from_the_image(" +CMD")[1:])]
+    command = [part.replace("0.0.0.0", "127.0.0.1") for part in from_the_image("CMD")]
+    assert subprocess.run(check, capture_output=True).returncode == 1
+
+    (entry_point,) = from_the_image("ENTRYPOINT")
+    server = installed.start_program(folder / entry_point, *command, "--port", port, PUBLIC_URL="https://w.example")
+    server.expect("https://w.example/setup/")
+
+    assert subprocess.run(check).returncode == 0
+    server.process.terminate()
+    assert (server.finish(), server.log) == (0, "")

@@ -1,5 +1,4 @@
 import json
-import logging
 import re
 import socket
 import stat
@@ -9,7 +8,7 @@ import pytest
 from mcp import StdioServerParameters
 
 from config.environment import read_dotenv
-from config.logs import DiscreetFormatter
+from tests.support.commands import free_port
 from tests.support.mcp import with_sdk
 
 
@@ -41,18 +40,17 @@ def test_a_bad_setting_is_named_in_one_line(fresh_cli, name, value):
     assert name in line
 
 
-def test_a_port_in_use_is_reported(fresh_cli):
+def test_a_port_in_use_is_reported(other_cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "--port" in fresh_cli.fails("serve", "--port", taken.getsockname()[1])
+        assert "--port" in other_cli.fails("serve", "--port", taken.getsockname()[1])
 
 
-def test_dotenv_in_the_data_folder_is_read_and_the_environment_wins(fresh_cli):
-    folder = Path(fresh_cli.env["DATA_DIR"])
-    folder.mkdir()
+def test_dotenv_in_the_data_folder_is_read_and_the_environment_wins(other_cli):
+    folder = Path(other_cli.env["DATA_DIR"])
     (folder / ".env").write_text("TIME_ZONE=Asia/Tokyo\n")
 
-    assert "Asia/Tokyo" in fresh_cli("athlete", "add", "a", TIME_ZONE="")
-    assert "Europe/Oslo" in fresh_cli("athlete", "add", "b", TIME_ZONE="Europe/Oslo")
+    assert "Asia/Tokyo" in other_cli("athlete", "add", "a", TIME_ZONE="")
+    assert "Europe/Oslo" in other_cli("athlete", "add", "b", TIME_ZONE="Europe/Oslo")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -62,11 +60,11 @@ def test_dotenv_is_read_as_editors_save_it(tmp_path, encoding):
     assert read_dotenv(tmp_path / ".env") == {"A": "1", "B": "x y", "C": "$A#é"}
 
 
-def test_the_printed_set_up_starts_a_working_server(fresh_cli):
-    fresh_cli("athlete", "add", "Zoë O'Neil")
-    printed = fresh_cli("install")
+def test_the_printed_set_up_starts_a_working_server(other_cli):
+    other_cli("athlete", "add", "Zoë O'Neil")
+    printed = other_cli("install")
     entry = json.loads(re.search(r'\{"mcpServers.*', printed)[0])["mcpServers"]["wearables"]
-    env = {name: value for name, value in fresh_cli.env.items() if name != "DATA_DIR"} | entry.pop("env")
+    env = {name: value for name, value in other_cli.env.items() if name != "DATA_DIR"} | entry.pop("env")
 
     result = with_sdk(StdioServerParameters(**entry, env=env, cwd="/"), lambda client: client.call_tool("get_status"))
 
@@ -74,16 +72,9 @@ def test_the_printed_set_up_starts_a_working_server(fresh_cli):
     assert all(client in printed for client in ("Claude Code", "Codex", "Claude Desktop", "Cursor", "VS Code"))
 
 
-def test_logs_hold_no_key_query_or_exception_message():
-    hrv = "47.25"
-    try:
-        int(hrv)
-    except ValueError as error:
-        message = "GET /adopted-token-123/sse /oauth/cb?code=abc&state=def Bearer wmk_secret http://localhost:8000/mcp"
-        record = logging.LogRecord("test", logging.ERROR, "", 0, message, (), (ValueError, error, error.__traceback__))
+def test_other_machines_are_served_only_with_a_public_url(cli):
+    assert "set PUBLIC_URL" in cli.fails("serve", "--host", "0.0.0.0", "--port", free_port())
 
-    line = DiscreetFormatter().format(record)
 
-    assert "ValueError" in line
-    assert "http://localhost:8000/mcp" in line
-    assert [secret for secret in (hrv, "adopted-token", "abc", "wmk_secret") if secret in line] == []
+def test_djangos_deployment_checks_pass(cli):
+    assert "no issues" in cli("check", "--deploy", "--fail-level=DEBUG", PUBLIC_URL="https://wearables.example.org")

@@ -61,17 +61,17 @@ def test_an_sse_stream_belongs_to_its_key_and_ends_when_that_is_revoked(cli):
     assert "ERROR" not in server.output
 
 
-def test_stdio_with_no_athlete_says_what_to_run_and_then_finds_them(fresh_cli):
+def test_stdio_with_no_athlete_says_what_to_run_and_then_finds_them(other_cli):
     async def ask_before_and_after(client):
         before = await client.call_tool("get_sleep", {})
-        fresh_cli("athlete", "add", "sam")
-        fresh_cli("connect", "oura", "sam", "--sandbox")
-        fresh_cli("athlete", "add", "other")
+        other_cli("athlete", "add", "sam")
+        other_cli("connect", "oura", "sam", "--sandbox")
+        other_cli("athlete", "add", "other")
         several = await client.call_tool("get_sleep", {})
-        fresh_cli("athlete", "remove", "other")
+        other_cli("athlete", "remove", "other")
         return [result.content[0].text for result in (before, several, await client.call_tool("get_sleep", {}))]
 
-    before, several, after = with_sdk(fresh_cli.stdio(), ask_before_and_after)
+    before, several, after = with_sdk(other_cli.stdio(), ask_before_and_after)
 
     assert "./manage.sh athlete add NAME" in before
     assert "--athlete NAME" in several

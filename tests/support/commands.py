@@ -10,7 +10,10 @@ import time
 from functools import cache
 from pathlib import Path
 
+import pytest
 from mcp import StdioServerParameters
+
+from tests.support import leaks
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, str(ROOT / "manage.py")]
@@ -44,6 +47,19 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def is_listening(url):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", int(url.rpartition(":")[2]))) == 0
+
+
+def program(*names):
+    """The first that is on PATH."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"There is no {names[0]} on PATH")
+    return path
+
+
 def wait_until(condition, seconds=60):
     """The limit only keeps a broken test from hanging."""
     give_up_at = time.monotonic() + seconds
@@ -57,15 +73,19 @@ class Running:
     """A command in the background. `output` has both of its streams."""
 
     def __init__(self, command, env, cwd=None):
-        descriptor, self._log = tempfile.mkstemp()
-        self.process = subprocess.Popen(
-            command, env=env, cwd=cwd, stdin=subprocess.PIPE, stdout=descriptor, stderr=descriptor, text=True
-        )
-        os.close(descriptor)
+        self._folder = Path(tempfile.mkdtemp())
+        with (self._folder / "out").open("w") as out, (self._folder / "log").open("w") as log:
+            self.process = subprocess.Popen(
+                command, env=env, cwd=cwd, stdin=subprocess.PIPE, stdout=out, stderr=log, text=True
+            )
+
+    @property
+    def log(self):
+        return (self._folder / "log").read_text()
 
     @property
     def output(self):
-        return Path(self._log).read_text()
+        return (self._folder / "out").read_text() + self.log
 
     def expect(self, pattern):
         def found():
@@ -86,7 +106,8 @@ class Running:
         finally:
             self.process.kill()
             self.process.stdin.close()
-            Path(self._log).unlink()
+            leaks.logs.append(self.log)
+            shutil.rmtree(self._folder)
 
 
 class Cli:
@@ -105,9 +126,11 @@ class Cli:
 
     def run(self, *arguments, input="", **env):
         command = [*self.command, *map(str, arguments)]
-        return subprocess.run(
+        done = subprocess.run(
             command, env=self.env | env, cwd=self.cwd, input=input, capture_output=True, text=True, timeout=120
         )
+        leaks.logs.append(done.stderr)
+        return done
 
     def __call__(self, *arguments, **options):
         """Standard output of a command that must succeed."""
@@ -123,7 +146,10 @@ class Cli:
         return done.stderr
 
     def start(self, *arguments, **env):
-        self._running.append(Running([*self.command, *map(str, arguments)], self.env | env, self.cwd))
+        return self.start_program(*self.command, *arguments, **env)
+
+    def start_program(self, *command, **env):
+        self._running.append(Running(list(map(str, command)), self.env | env, self.cwd or ROOT))
         return self._running[-1]
 
     def serve(self, *arguments, **env):

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from django.test import Client
+
 from tests.support.http import web
 from tests.support.mcp import Assistant
 
@@ -40,6 +42,13 @@ class Visitor:
             self.get("/login/")
         form = {"csrfmiddlewaretoken": self.cookies["csrftoken"]} | (data or {})
         return self.request("POST", path, data=form, files=files, headers={"Origin": self.server} | (headers or {}))
+
+    def become(self, user):
+        """For servers in other processes, which do not know the tests' quick password hash."""
+        client = Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        self.cookies |= {name: cookie.value for name, cookie in client.cookies.items()}
+        return self
 
     def sign_in(self, username, password=PASSWORD):
         assert self.post("/login/", {"username": username, "password": password}).status_code == 302

@@ -1,37 +1,19 @@
-import threading
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from tests.support.commands import wait_until
+from tests.support.holding import Hold
 from tests.support.mcp import column, notes
 from tests.support.stored import snapshot
 from wearables import connections
-from wearables.models import Connection, Coverage, Document
+from wearables.models import Activity, Connection, Coverage, Document
 from wearables.simulator.oura import records
 from wearables.sync import cache, demand, lease
 from wearables.sync.worker import Worker
 
 SLEEP = "usercollection/sleep"
-
-
-class Hold:
-    """Keeps one request unanswered until the block ends."""
-
-    def __init__(self, simulator, path, after=0):
-        self.reached, self._released = threading.Event(), threading.Event()
-        simulator.fail(path, self._wait, after=after, times=1)
-
-    def _wait(self, request):
-        self.reached.set()
-        self._released.wait(60)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *exception):
-        self._released.set()
 
 
 def make_old(ring):
@@ -131,3 +113,14 @@ def test_serve_syncs_by_itself_unless_told_not_to(ring, cli, simulator):
     cli.serve()
 
     assert wait_until(alex.connection.days.first).values["sleep_score"] == 80
+
+
+def test_a_provider_that_hangs_does_not_keep_the_other_from_syncing(ring, training, simulator):
+    for name in ("alex", "bea", "cam"):
+        ring(name)
+    training("dev").add_activity(1)
+    hold = Hold(simulator, SLEEP, times=3)
+
+    with Worker(), hold:
+        assert wait_until(Activity.objects.first, seconds=15).connection.athlete.name == "dev"
+        assert hold.reached.wait(60)

@@ -24,9 +24,9 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).click()
 
 
-def test_a_coach_gets_from_nothing_to_a_connected_assistant(fresh_cli, simulator, browser):
+def test_a_coach_gets_from_nothing_to_a_connected_assistant(other_cli, simulator, browser):
     life = populate(simulator, PEOPLE[0], days=40)
-    server = fresh_cli.serve(OURA_CLIENT_ID="", OURA_CLIENT_SECRET="")
+    server = other_cli.serve(OURA_CLIENT_ID="", OURA_CLIENT_SECRET="")
     coach = browser.page(timezone_id="Europe/Berlin")
     coach.goto(server.expect(r"http\S+/setup/\S+")[0])
     create_account(coach, "coach")
