@@ -27,7 +27,7 @@ def database(server: Site) -> Path:
 
 
 def times_ms(work: Mapping[str, Callable[[], object]], rounds: int, each: int) -> dict[str, list[float]]:
-    """The kinds of work take turns, so that a slow spell of the machine falls on all alike. The first round warms up."""
+    """The kinds of work take turns, so that the machine's slow spells fall on all alike. One round warms up."""
     times: dict[str, list[float]] = {name: [] for name in work}
     for counted in [False] + [True] * rounds:
         for name, run in work.items():
@@ -111,7 +111,7 @@ def answers(card: Scorecard, small: Site, large: Site) -> None:
     time.sleep(3)
     card.at_most("idle server", memory_mb(process), 150, "MB")
 
-    work = {
+    work: dict[str, Callable[[], object]] = {
         "ping": partial(ping, squad),
         "sleep": partial(squad.call, "get_sleep", athlete="alex", days_back=30),
         "crowded": partial(club.call, "get_sleep", days_back=30),

@@ -48,6 +48,7 @@ class Client:
         }
 
     def request(self, method: str, params: dict[str, Any] | None = None) -> tuple[int, bytes]:
+        """The status is 0 where the server did not answer."""
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}).encode()
         try:
             self._connection.request("POST", "/mcp", body, self._headers)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import TypeVar
 
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -33,17 +34,17 @@ def logged(caller: Caller, tool: str, read: Callable[[Access], T]) -> T:
 
 
 def _record(caller: Caller, tool: str) -> None:
-    grant = caller.grant
-    AccessEntry.objects.bulk_create(
-        AccessEntry(
-            athlete=athlete,
-            grant=grant,
-            user_id=grant.user_id if grant else None,
-            assistant=str(grant or "stdio"),
-            tool=tool,
-        )
-        for athlete in caller.access.handed_out.values()
-    )
+    """In plain SQL, since the ORM would take a tenth of a call's time over it."""
+    grant, athletes = caller.grant, caller.access.handed_out
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    shared = [now, grant.pk, grant.user_id, str(grant), tool] if grant else [now, None, None, "stdio", tool]
+    if athletes:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {AccessEntry._meta.db_table} (athlete_id, at, grant_id, user_id, assistant, tool) "
+                f"VALUES {', '.join(['(%s, %s, %s, %s, %s, %s)'] * len(athletes))}",
+                [value for athlete_id in athletes for value in (athlete_id, *shared)],
+            )
     _expire_once_in(hour=time.time() // 3600)
 
 

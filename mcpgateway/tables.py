@@ -25,6 +25,14 @@ def shown(metric: Metric, value: Value | None, extra_digits: int = 0) -> Value |
     return results.rounded(value, metric.precision + extra_digits)
 
 
+def _column(series: Series, days: list[date]) -> list[Value | None]:
+    metric, values = series.metric, map(series.values.get, days)
+    if metric.precision == 0 and metric.aggregation != "clock":
+        # What `shown` comes to, in the innermost loop of most answers.
+        return [round(value) if isinstance(value, float) else value for value in values]
+    return [shown(metric, value) for value in values]
+
+
 def statistics(series: Series) -> Result:
     metric, numbers = series.metric, series.numbers
     if metric.aggregation == "clock":
@@ -70,7 +78,7 @@ def daily_table(who: Authorised, daily: Daily, bucket: Bucket | None, *, name_em
     keys = [series.metric.key for series in filled]
     notes = []
     if bucket == "day":
-        rows = [[str(day), *(shown(s.metric, s.values.get(day)) for s in filled)] for day in days]
+        rows = list(map(list, zip(map(str, days), *(_column(series, days) for series in filled), strict=True)))
         body |= {"columns": ["day", *keys], "rows": rows}
     else:
         groups = {span: list(group) for span, group in groupby(days, lambda day: bucket_of(day, bucket))}

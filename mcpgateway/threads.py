@@ -7,6 +7,9 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from django.db import close_old_connections, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 from wearables.sync.demand import WouldBlock, may_block
 
@@ -31,6 +34,16 @@ class Pool:
 
 _quick = Pool("mcp", threads=4, share=2)
 _patient = Pool("mcp-waiting", threads=24, share=8)
+
+
+@receiver(connection_created)
+def _commit_without_waiting_for_the_disk(connection: BaseDatabaseWrapper, **details: object) -> None:
+    """The quick threads write only counters and the access log. A power cut may cost its last entries; a kill, none."""
+    if not may_block.get():
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "PRAGMA synchronous=NORMAL" if connection.vendor == "sqlite" else "SET synchronous_commit=off"
+            )
 
 
 def _without_waiting(work: Callable[[], T]) -> T:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -12,6 +13,7 @@ from django.utils import timezone
 from oauthserver.models import AccessKey, Grant
 from wearables.crypto import digest
 from wearables.models import Athlete, User
+from wearables.prepared import Prepared
 from wearables.text import clean
 
 PREFIX = "wmk_"
@@ -44,11 +46,33 @@ def set_secret(grant: Grant, secret: str) -> NewKey:
 
 
 def live_grants() -> QuerySet[Grant]:
-    return Grant.objects.filter(Q(user=None) | Q(user__is_active=True)).select_related("user")
+    return Grant.objects.filter(Q(user=None) | Q(user__is_active=True))
+
+
+@Prepared
+def _opened_by(key_digest: Any) -> QuerySet[Grant]:
+    return live_grants().filter(key__digest=key_digest)
+
+
+@Prepared
+def _user(pk: Any) -> QuerySet[User]:
+    return User.objects.filter(pk=pk)
+
+
+def with_its_user(grants: list[Grant]) -> Grant | None:
+    for grant in grants:
+        if grant.user_id is not None:
+            users = _user(grant.user_id)
+            # A grant without a user is the operator's, so one whose user has just gone must open nothing.
+            if not users:
+                return None
+            grant.user = users[0]
+        return grant
+    return None
 
 
 def grant_for(secret: str) -> Grant | None:
-    return next(iter(live_grants().filter(key__digest=digest(secret))), None)
+    return with_its_user(_opened_by(digest(secret)))
 
 
 def note_use(grant: Grant) -> None:

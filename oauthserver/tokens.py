@@ -3,8 +3,9 @@
 import secrets
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Q, Subquery
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from oauth2_provider import models as toolkit
@@ -13,6 +14,7 @@ from oauthserver import clients, identity, keys, steps
 from oauthserver.models import Grant
 from wearables import budgets
 from wearables.crypto import digest
+from wearables.prepared import Prepared
 
 ACCESS_PREFIX, REFRESH_PREFIX = "wmt_", "wmr_"
 MARK_LENGTH = 12
@@ -43,11 +45,22 @@ def new_refresh_token(request: Any) -> str:
     return REFRESH_PREFIX + secrets.token_urlsafe(32)
 
 
+@Prepared
+def _unexpired(token_digest: Any, now: Any) -> QuerySet[Any, tuple[UUID | None, list[str]]]:
+    tokens = toolkit.AccessToken.objects.filter(token_checksum=token_digest, expires__gt=now)
+    return tokens.values_list("refresh_token__token_family", "resource")  # type: ignore[no-any-return]
+
+
+@Prepared
+def _of_family(family: Any) -> QuerySet[Grant]:
+    return keys.live_grants().filter(token_family=family)
+
+
 def grant_for(access_token: str) -> Grant | None:
-    token = toolkit.AccessToken.objects.filter(token_checksum=digest(access_token))
-    usable = token.filter(expires__gt=timezone.now(), resource=[identity.resource()])
-    family = Subquery(usable.values("refresh_token__token_family"))
-    return next(iter(keys.live_grants().filter(token_family=family)), None)
+    for family, resource in _unexpired(digest(access_token), timezone.now()):
+        if family and resource == [identity.resource()]:
+            return keys.with_its_user(_of_family(family.hex))
+    return None
 
 
 def log_refusal(access_token: str) -> None:

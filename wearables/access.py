@@ -10,10 +10,21 @@ from django.db.models import Q, QuerySet
 from wearables.cycle import mentions_cycle
 from wearables.errors import UserError
 from wearables.models import Athlete, Connection, Coverage, User
+from wearables.prepared import Prepared
 from wearables.text import name_key, quoted
 
 CATEGORIES = ("location", "cycle")
 NO_ATHLETES = "This grant holds no athletes: ask the server's operator for a new key, or connect again."
+
+
+@Prepared
+def connections_of(athletes: Any) -> QuerySet[Connection]:
+    return Connection.objects.filter(athlete__in=athletes)
+
+
+@Prepared
+def _coverages_of(connection: Any, collections: Any) -> QuerySet[Coverage]:
+    return Coverage.objects.filter(connection=connection, collection__in=collections)
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,10 @@ class Authorised:
     @cached_property
     def all_connections(self) -> list[Connection]:
         """For reporting state. Data is read only from `connections`."""
-        return list(self.athlete.connections.all())
+        connections = connections_of(self.athlete.pk)
+        for connection in connections:
+            connection.athlete = self.athlete
+        return connections
 
     @property
     def connections(self) -> list[Connection]:
@@ -72,7 +86,7 @@ class Authorised:
     def coverages(self, connection: Connection, collections: Iterable[str]) -> list[Coverage]:
         keys = [(connection.pk, name) for name in collections]
         if missing := [name for pk, name in keys if (pk, name) not in self._coverages]:
-            stored = {c.collection: c for c in connection.coverages.filter(collection__in=missing)}
+            stored = {c.collection: c for c in _coverages_of(connection.pk, missing)}
             for name in missing:
                 self._coverages[connection.pk, name] = stored.get(name) or Coverage(collection=name)
         return [self._coverages[key] for key in keys]
@@ -127,26 +141,53 @@ def visible_to(user: User) -> QuerySet[Athlete]:
 
 
 def assigned_to(user: User) -> QuerySet[Athlete]:
-    if user.is_superuser:
-        return Athlete.objects.all()
-    return Athlete.objects.filter(Q(user=user) | Q(pk__in=user.coached_athletes.values("pk")))
+    return Athlete.objects.all() if user.is_superuser else Athlete.objects.filter(_assigned(user.pk))
+
+
+def _assigned(user_id: Any) -> Q:
+    coached = Athlete.coaches.through.objects.filter(user=user_id).values("athlete")
+    return Q(user=user_id) | Q(pk__in=coached)
+
+
+@Prepared
+def _in_grant(grant_id: Any) -> QuerySet[Athlete]:
+    return Athlete.objects.filter(Q(grants=grant_id))
+
+
+@Prepared
+def _assigned_in_grant(grant_id: Any, user_id: Any) -> QuerySet[Athlete]:
+    return Athlete.objects.filter(_assigned(user_id), Q(grants=grant_id))
+
+
+@dataclass(frozen=True)
+class InGrant:
+    """Stands for `Q(grants=pk)`, which every call asks, so that its query can be compiled once."""
+
+    pk: int
+
+
+def _visible_among(user: User | None, among: Q | InGrant) -> Iterable[Athlete]:
+    if isinstance(among, Q):
+        return (Athlete.objects.all() if user is None else visible_to(user)).filter(among)
+    if user is not None and not user.is_active:
+        return []
+    return _in_grant(among.pk) if user is None or user.is_superuser else _assigned_in_grant(among.pk, user.pk)
 
 
 def authorise(
     user: User | None,
-    among: Q,
+    among: Q | InGrant,
     categories: Iterable[str],
     *,
     for_assistant: bool,
     when_empty: str = NO_ATHLETES,
 ) -> Access:
     """Those athletes matching `among` whom `user` may see now. None is the operator at the command line."""
-    athletes = (Athlete.objects.all() if user is None else visible_to(user)).filter(among)
     categories = frozenset(categories)
     return Access(
         [
             Authorised(athlete, _capped(categories, athlete) if for_assistant else categories, for_assistant, user)
-            for athlete in athletes
+            for athlete in _visible_among(user, among)
         ],
         when_empty,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import pairwise
 
 DAY = timedelta(days=1)
 
@@ -21,7 +22,7 @@ class Span:
         return (self.end - self.start).days + 1
 
     def __iter__(self) -> Iterator[date]:
-        return (self.start + offset * DAY for offset in range(self.days))
+        return map(date.fromordinal, range(self.start.toordinal(), self.end.toordinal() + 1))
 
     def __contains__(self, day: date) -> bool:
         return self.start <= day <= self.end
@@ -47,7 +48,9 @@ def merge(spans: Iterable[Span]) -> list[Span]:
 
 
 def runs(days: Iterable[date]) -> list[Span]:
-    return merge(Span(day, day) for day in days)
+    ordered = sorted(set(days))
+    breaks = [index for index, (day, following) in enumerate(pairwise(ordered), 1) if following - day != DAY]
+    return [Span(ordered[first], ordered[end - 1]) for first, end in pairwise([0, *breaks, len(ordered)]) if ordered]
 
 
 def subtract(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from datetime import date
+from operator import mul
 
 MINUTES_A_DAY = 1440
 
@@ -17,8 +18,8 @@ def slope_per_week(series: Mapping[date, float]) -> float | None:
         return None
     days = [day.toordinal() for day in series]
     middle = mean(days)
-    rise = sum((day - middle) * value for day, value in zip(days, series.values(), strict=True))
-    return 7 * rise / sum((day - middle) ** 2 for day in days)
+    offsets = [day - middle for day in days]
+    return 7 * math.fsum(map(mul, offsets, series.values())) / math.fsum(map(mul, offsets, offsets))
 
 
 def clock_mean(minutes: Collection[float]) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -78,4 +79,10 @@ class Provider:
 
     def collection_of(self, metric: str) -> Collection | None:
         """Where two collections hold a metric, the later one is its home."""
-        return next((c for c in reversed(self.collections.values()) if c.holds(metric)), None)
+        if metric.startswith(CUSTOM_PREFIX):
+            return next((each for each in self.collections.values() if each.has_custom_metrics), None)
+        return self._homes.get(metric)
+
+    @cached_property
+    def _homes(self) -> dict[str, Collection]:
+        return {metric: each for each in self.collections.values() for metric in each.metrics}

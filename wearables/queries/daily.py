@@ -1,7 +1,8 @@
 """Dated series of catalogue metrics for one authorised athlete, each from a single device."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import cache
 
 from wearables.access import Authorised
 from wearables.days import Span
@@ -13,8 +14,6 @@ from wearables.providers.registry import PROVIDERS, provider_of
 from wearables.queries import daily_notes, gaps, sources, stored, wellness
 from wearables.queries.series import Daily, Days, Series
 from wearables.sync import demand
-
-LAST_DAY = date(2200, 1, 1)
 
 
 def load(
@@ -34,17 +33,17 @@ def load(
     if not needs:
         raise UserError(no_source(who, keys))
     provenance = gaps.Provenance(notes=demand.prepare(who, needs, span))
-    days = {connection: visible_days(who, connection, span) for connection in dict(needs)}
+    days = _reader(who, keys, span)
     if with_custom:
-        found = {key for rows in days.values() for row in rows.values() for key in row}
+        found = {key for connection in dict(needs) for row in days(connection).values() for key in row}
         keys = [*keys, *sorted(key for key in found if key.startswith(CUSTOM_PREFIX))]
-    for connection in days:
+    for connection in dict(needs):
         who.coverages(connection, [collection.name for each, collection in needs if each == connection])
 
-    series, homes = _one_device_each(who, keys, days, needed_on)
+    series, homes = _one_device_each(who, keys, span, days, needed_on)
     for connection, own in homes.items():
         if own:
-            provenance.add(daily_notes.explain(who, connection, span, own, series, days[connection], name_gaps))
+            provenance.add(daily_notes.explain(who, connection, span, own, series, days(connection), name_gaps))
     if len(who.connections) < len(who.all_connections) and any(map(PROVIDERS["oura"].collection_of, keys)):
         provenance.notes.append(sources.unshared_note(who))
     elif name_gaps and not with_custom and (unserved := [key for key in keys if key not in series]):
@@ -61,21 +60,28 @@ def load_if_any(who: Authorised, keys: Sequence[str], span: Span, needed_on: dat
 
 def without_notes(who: Authorised, keys: Sequence[str], span: Span, needed_on: date | None = None) -> Daily:
     """What is stored now, for callers that report each connection's state themselves."""
-    days = {connection: visible_days(who, connection, span) for connection in dict(_needs(who.connections, keys))}
-    return Daily(span, _one_device_each(who, keys, days, needed_on)[0], gaps.Provenance())
+    return Daily(span, _one_device_each(who, keys, span, _reader(who, keys, span), needed_on)[0], gaps.Provenance())
+
+
+def _reader(who: Authorised, keys: Sequence[str], span: Span) -> Callable[[Connection], Days]:
+    """Reads a connection's days once, and only if they are asked for."""
+    return cache(lambda connection: visible_days(who, connection, span, for_fitness=any(k in FITNESS for k in keys)))
 
 
 def _one_device_each(
-    who: Authorised, keys: Sequence[str], days: dict[Connection, Days], needed_on: date | None
+    who: Authorised, keys: Sequence[str], span: Span, days: Callable[[Connection], Days], needed_on: date | None
 ) -> tuple[dict[str, Series], dict[Connection, dict[str, Collection]]]:
     series: dict[str, Series] = {}
     homes: dict[Connection, dict[str, Collection]] = {connection: {} for connection in who.connections}
     for key in keys:
-        offers = [
-            (connection, home, _series(who, connection, home, key, days[connection]))
-            for connection in who.connections
-            if (home := provider_of(connection).collection_of(key))
-        ]
+        offers = []
+        for connection in who.connections:
+            if home := provider_of(connection).collection_of(key):
+                offered = _series(who, connection, home, key, days(connection))
+                offers.append((connection, home, offered))
+                is_unbeatable = 2 * len(offered.values) >= span.days and (not needed_on or needed_on in offered.values)
+                if is_unbeatable and who.athlete.preferred_source in ("", connection.provider):
+                    break
         if offers:
             offers = [offer for offer in offers if needed_on in offer[2].values] or offers
             connection, home, series[key] = _choose(who, offers)
@@ -83,9 +89,13 @@ def _one_device_each(
     return series, homes
 
 
-def visible_days(who: Authorised, connection: Connection, span: Span) -> Days:
+def visible_days(who: Authorised, connection: Connection, span: Span, *, for_fitness: bool = True) -> Days:
+    """Without `for_fitness`, the caller must not use the fitness values, which are left uncorrected."""
     days = stored.days(who, connection, span)
-    return wellness.as_visible(who, connection, days, span) if connection.provider == "intervals" else days
+    if connection.provider != "intervals":
+        return days
+    visible = wellness.as_visible(who, connection, days)
+    return wellness.with_true_fitness(who, connection, visible, span) if for_fitness else visible
 
 
 def inventory(who: Authorised) -> dict[str, list[date]]:
@@ -136,5 +146,8 @@ def _series(who: Authorised, connection: Connection, home: Collection, key: str,
     unfinished: frozenset[date] = frozenset()
     if metric.accumulates and (open_day := home.open_day(coverage, who.athlete.zone)):
         unfinished = frozenset(day for day in values if day >= open_day)
-    today = who.athlete.today() if key in FITNESS else LAST_DAY
-    return Series(metric, connection.source, values, unfinished, frozenset(day for day in values if day > today))
+    projected: frozenset[date] = frozenset()
+    if key in FITNESS:
+        today = who.athlete.today()
+        projected = frozenset(day for day in values if day > today)
+    return Series(metric, connection.source, values, unfinished, projected)

@@ -1,5 +1,6 @@
 """Corrections to Intervals.icu's fitness values, which count every planned workout as done."""
 
+import json
 from collections.abc import Sequence
 from datetime import date
 
@@ -71,8 +72,8 @@ def _weighted(
 
 
 def _time_constants(who: Authorised, connection: Connection, day: date) -> tuple[float, float]:
-    latest = next((each for each in reversed(stored.model_changes(who, connection)) if each.start_day <= day), None)
+    latest = next((body for start, body in reversed(stored.model_changes(who, connection)) if start <= day), None)
     if latest is None:
         return fitness.CTL_DAYS, fitness.ATL_DAYS
-    event = shapes.Event.model_validate(latest.document.payload)
+    event = shapes.Event.model_validate(json.loads(latest))
     return max(event.ctl_days or fitness.CTL_DAYS, 1), max(event.atl_days or fitness.ATL_DAYS, 1)

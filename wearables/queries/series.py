@@ -24,8 +24,10 @@ class Series:
     @cached_property
     def numbers(self) -> dict[date, float]:
         """What statistics may use."""
-        left_out = self.unfinished | self.projected
-        return {day: v for day, v in self.values.items() if day not in left_out and not isinstance(v, str)}
+        numbers = {day: value for day, value in self.values.items() if not isinstance(value, str)}
+        for day in self.unfinished | self.projected:
+            numbers.pop(day, None)
+        return numbers
 
     @property
     def on_a_line(self) -> dict[date, float]:

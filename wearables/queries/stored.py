@@ -2,52 +2,63 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from wearables.access import Authorised
+from wearables.access import Authorised, connections_of
 from wearables.days import Span
 from wearables.models import Activity, Connection, Coverage, DailyMetrics, Document, Event, Tag
+from wearables.prepared import Prepared
 from wearables.providers.intervals import shapes
 from wearables.providers.registry import provider_of
 from wearables.queries.series import Days
 
 
-def _days(connections: list[Connection], span: Span) -> Iterable[Any]:
-    rows = DailyMetrics.objects.filter(connection__in=connections, day__range=(span.start, span.end))
-    return rows.order_by("day").values_list("connection_id", "day", "values", named=True)
+@Prepared
+def _days(connections: Any, start: Any, end: Any) -> QuerySet[DailyMetrics, tuple[int, date, Any]]:
+    rows = DailyMetrics.objects.filter(connection__in=connections, day__gte=start, day__lte=end)
+    return rows.order_by("connection_id", "day").values_list("connection_id", "day", "values")
 
 
-def _activities(connections: list[Connection], span: Span) -> QuerySet[Activity]:
-    rows = Activity.objects.filter(connection__in=connections, day__range=(span.start, span.end))
+@Prepared
+def _activities(connections: Any, start: Any, end: Any) -> QuerySet[Activity]:
+    rows = Activity.objects.filter(connection__in=connections, day__gte=start, day__lte=end)
     return rows.order_by("start_local", "remote_id")
 
 
-def _events(connections: list[Connection], span: Span) -> QuerySet[Event]:
-    rows = Event.objects.filter(connection__in=connections, start_day__lte=span.end, end_day__gte=span.start)
+@Prepared
+def _events(connections: Any, start: Any, end: Any) -> QuerySet[Event]:
+    rows = Event.objects.filter(connection__in=connections, start_day__lte=end, end_day__gte=start)
     return rows.order_by("start_day", "category", "remote_id")
 
 
-def _tags(connections: list[Connection], span: Span) -> QuerySet[Tag]:
-    rows = Tag.objects.filter(Q(end_day__gte=span.start) | Q(end_day=None), connection__in=connections)
-    return rows.filter(start_day__lte=span.end)
+@Prepared
+def _tags(connections: Any, start: Any, end: Any) -> QuerySet[Tag]:
+    rows = Tag.objects.filter(Q(end_day__gte=start) | Q(end_day=None), connection__in=connections)
+    return rows.filter(start_day__lte=end)
 
 
-def _model_changes(connections: list[Connection]) -> QuerySet[Event]:
+@Prepared
+def _model_changes(connections: Any) -> QuerySet[Event, tuple[int, date, str]]:
     changes = Event.objects.filter(connection__in=connections, category="FITNESS_DAYS")
-    return changes.select_related("document").order_by("start_day")
+    return changes.order_by("start_day").values_list("connection_id", "start_day", "document__body")
 
 
-def _profiles(connections: list[Connection]) -> QuerySet[Document]:
+@Prepared
+def _profiles(connections: Any) -> QuerySet[Document]:
     return Document.objects.filter(connection__in=connections, collection="profile")
 
 
+@Prepared
+def _coverages(connections: Any) -> QuerySet[Coverage]:
+    return Coverage.objects.filter(connection__in=connections)
+
+
 def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
-    connections = list(Connection.objects.filter(athlete__in=[who.athlete for who in everyone]))
-    coverages = {
-        (each.connection_id, each.collection): each for each in Coverage.objects.filter(connection__in=connections)
-    }
+    connections = connections_of([who.athlete.pk for who in everyone])
+    coverages = {(each.connection_id, each.collection): each for each in _coverages([c.pk for c in connections])}
     own = defaultdict(list)
     for connection in connections:
         own[connection.athlete_id].append(connection)
@@ -57,19 +68,19 @@ def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
         for connection in who.all_connections:
             connection.athlete = who.athlete
 
-    readable = [connection for who in everyone for connection in who.connections]
+    readable = [connection.pk for who in everyone for connection in who.connections]
     tables: dict[str, tuple[Span | None, Iterable[Any]]] = {
-        "days": (nights, _days(readable, nights)),
-        "activities": (training, _activities(readable, training)),
-        "events": (training, _events(readable, training)),
-        "tags": (nights, _tags(readable, nights)),
+        "days": (nights, _days(readable, nights.start, nights.end)),
+        "activities": (training, _activities(readable, training.start, training.end)),
+        "events": (training, _events(readable, training.start, training.end)),
+        "tags": (nights, _tags(readable, nights.start, nights.end)),
         "model_changes": (None, _model_changes(readable)),
         "profiles": (None, _profiles(readable)),
     }
     for name, (span, rows) in tables.items():
         by_connection = defaultdict(list)
         for row in rows:
-            by_connection[row.connection_id].append(row)
+            by_connection[row[0] if isinstance(row, list) else row.connection_id].append(row)
         for who in everyone:
             who.preloaded[name] = span, {connection.pk: by_connection[connection.pk] for connection in who.connections}
 
@@ -82,19 +93,22 @@ def _in_memory(who: Authorised, name: str, connection: Connection, span: Span | 
 
 def days(who: Authorised, connection: Connection, span: Span) -> Days:
     rows = _in_memory(who, "days", connection, span)
-    return {row.day: row.values for row in (_days([connection], span) if rows is None else rows) if row.day in span}
+    rows = _days(connection.pk, span.start, span.end) if rows is None else rows
+    return {day: values for _, day, values in rows if span.start <= day <= span.end}
 
 
 def activities(who: Authorised, connection: Connection, span: Span) -> list[Activity]:
     rows = _in_memory(who, "activities", connection, span)
-    return list(_activities([connection], span)) if rows is None else [row for row in rows if row.day in span]
+    return (
+        _activities(connection.pk, span.start, span.end) if rows is None else [row for row in rows if row.day in span]
+    )
 
 
 def events(who: Authorised, connection: Connection, span: Span) -> list[Event]:
     """Hidden ones included."""
     rows = _in_memory(who, "events", connection, span)
     if rows is None:
-        return list(_events([connection], span))
+        return _events(connection.pk, span.start, span.end)
     return [row for row in rows if row.start_day <= span.end and row.end_day >= span.start]
 
 
@@ -102,16 +116,17 @@ def tags(who: Authorised, connection: Connection, span: Span) -> list[Tag]:
     """Those about the cycle included."""
     rows = _in_memory(who, "tags", connection, span)
     if rows is None:
-        return list(_tags([connection], span))
+        return _tags(connection.pk, span.start, span.end)
     return [row for row in rows if row.start_day <= span.end and (row.end_day or span.end) >= span.start]
 
 
-def model_changes(who: Authorised, connection: Connection) -> list[Event]:
+def model_changes(who: Authorised, connection: Connection) -> list[tuple[date, str]]:
+    """The day on which each takes effect, and its record as JSON."""
     rows = _in_memory(who, "model_changes", connection)
-    return list(_model_changes([connection])) if rows is None else rows
+    return [(day, body) for _, day, body in (_model_changes(connection.pk) if rows is None else rows)]
 
 
 def profile(who: Authorised, connection: Connection) -> shapes.Profile:
     rows = _in_memory(who, "profiles", connection)
-    payloads = [document.payload for document in (_profiles([connection]) if rows is None else rows)]
+    payloads = [document.payload for document in (_profiles(connection.pk) if rows is None else rows)]
     return shapes.Profile.model_validate(payloads[0] if payloads else {"id": "0"})

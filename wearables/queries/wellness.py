@@ -1,7 +1,6 @@
 """Intervals.icu's wellness rows as a caller may see them, with today's fitness from completed load only."""
 
 from datetime import date
-from functools import cache
 
 from wearables.access import Authorised
 from wearables.cycle import mentions_cycle
@@ -22,22 +21,29 @@ def ring_fields_withheld(who: Authorised, connection: Connection) -> list[str]:
     return RING_CAPABLE_FIELDS if fields is None else fields
 
 
-def as_visible(who: Authorised, connection: Connection, days: Days, span: Span) -> Days:
+def as_visible(who: Authorised, connection: Connection, days: Days) -> Days:
     from_ring = set(map(wellness.key_of, ring_fields_withheld(who, connection)))
-
-    @cache
-    def allowed(key: str) -> bool:
-        return key not in from_ring and metric_for(key).needs_category in ("", *who.categories)
-
+    keys = set[str]().union(*days.values())
+    hidden = {key for key in keys if key in from_ring or metric_for(key).needs_category not in ("", *who.categories)}
+    hidden_ahead = keys - set(FITNESS) | hidden
     open_day, today = _open_day(who, connection), who.athlete.today()
     visible = {}
-    for day, row in days.items():
+    for day, stored_row in days.items():
         # Rows after the last sync were projections then, and must not pass for history now.
         if open_day < day <= today:
             continue
-        visible[day] = {key: value for key, value in row.items() if allowed(key) and (day <= today or key in FITNESS)}
-        if "cycle" not in who.categories and mentions_cycle(str(row.get("comment", ""))):
-            visible[day].pop("comment", None)
+        row = dict(stored_row)
+        for key in hidden if day <= today else hidden_ahead:
+            row.pop(key, None)
+        if "comment" in row and "cycle" not in who.categories and mentions_cycle(str(row["comment"])):
+            del row["comment"]
+        if row:
+            visible[day] = row
+    return visible
+
+
+def with_true_fitness(who: Authorised, connection: Connection, visible: Days, span: Span) -> Days:
+    open_day, today = _open_day(who, connection), who.athlete.today()
     if max(visible, default=today) > today and not who.manages:
         form.remove_hidden_workouts(who, connection, visible, today)
     if open_day in span:
