@@ -2,10 +2,11 @@ import gc
 import json
 import logging
 import os
-import shutil
 import socket
+import sqlite3
 import threading
 import time
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -169,7 +170,8 @@ def fresh_cli(simulator, tmp_path):
 
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("empty")
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "empty"
     with Cli({"DATA_DIR": str(folder), "DATABASE_URL": ""}) as runner:
         runner("athlete", "list")
     return folder / "wearables.sqlite3"
@@ -180,7 +182,11 @@ def other_cli(fresh_cli, empty_database):
     """A second, empty server on SQLite, with the wait for its first migration spared."""
     folder = Path(fresh_cli.env["DATA_DIR"])
     folder.mkdir()
-    shutil.copy(empty_database, folder)
+    with (
+        closing(sqlite3.connect(empty_database)) as source,
+        closing(sqlite3.connect(folder / empty_database.name)) as copy,
+    ):
+        source.backup(copy)
     return fresh_cli
 
 

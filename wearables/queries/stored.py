@@ -14,6 +14,7 @@ from wearables.prepared import Prepared
 from wearables.providers.intervals import shapes
 from wearables.providers.registry import provider_of
 from wearables.queries.series import Days
+from wearables.sync.plan import coverages_of
 
 
 @Prepared
@@ -51,14 +52,9 @@ def _profiles(connections: Any) -> QuerySet[Document]:
     return Document.objects.filter(connection__in=connections, collection="profile")
 
 
-@Prepared
-def _coverages(connections: Any) -> QuerySet[Coverage]:
-    return Coverage.objects.filter(connection__in=connections)
-
-
 def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
     connections = connections_of([who.athlete.pk for who in everyone])
-    coverages = {(each.connection_id, each.collection): each for each in _coverages([c.pk for c in connections])}
+    coverages = {(each.connection_id, each.collection): each for each in coverages_of([c.pk for c in connections])}
     own = defaultdict(list)
     for connection in connections:
         own[connection.athlete_id].append(connection)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from datetime import date, timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from wearables.days import DAY, Span, intersect, runs, subtract
-from wearables.models import Connection, Coverage
+from wearables.models import Athlete, Connection, Coverage
+from wearables.prepared import Prepared
 from wearables.providers.base import Job
 from wearables.providers.errors import UpstreamError
 from wearables.providers.registry import provider_of
@@ -20,10 +23,34 @@ SECOND_OPINION_AFTER = timedelta(minutes=5)
 EDITS_FELT_FOR_DAYS = 366
 
 
+@Prepared
+def _held(pk: Any, owner: Any) -> QuerySet[Connection]:
+    return Connection.objects.filter(pk=pk, lease_owner=owner)
+
+
+@Prepared
+def _athlete(pk: Any) -> QuerySet[Athlete]:
+    return Athlete.objects.filter(pk=pk)
+
+
+@Prepared
+def _coverage(connection: Any, collection: Any) -> QuerySet[Coverage]:
+    return Coverage.objects.filter(connection=connection, collection=collection)
+
+
+def _afresh(connection: Connection) -> Connection | None:
+    """None once the lease is lost."""
+    for latest in _held(connection.pk, connection.lease_owner):
+        for athlete in _athlete(latest.athlete_id):
+            latest.athlete = athlete
+            return latest
+    return None
+
+
 def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
     """Run jobs until none is due, the connection stops, or `carry_on` says no to the next."""
     held = Connection.objects.filter(pk=connection.pk, lease_owner=connection.lease_owner)
-    while latest := held.select_related("athlete").first():
+    while latest := _afresh(connection):
         upcoming = plan(latest)
         if latest.requested_at and not (upcoming.job and upcoming.job.asked):
             held.filter(requested_at=latest.requested_at).update(requested_at=None)
@@ -47,7 +74,8 @@ def run(connection: Connection, job: Job, *, leased: bool) -> None:
     batch = collection.read(provider_of(connection).fetch(connection, job))
     with transaction.atomic():
         lease.lock(connection, leased=leased)
-        coverage, _ = connection.coverages.get_or_create(collection=collection.name)
+        found = _coverage(connection.pk, collection.name)
+        coverage = found[0] if found else connection.coverages.get_or_create(collection=collection.name)[0]
         changes = store(connection, collection, job.span, batch)
         if changes.days:
             derive(connection, collection, changes.days | layers.settle(connection, collection.name))

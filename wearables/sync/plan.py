@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from typing import Any
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, QuerySet
 from django.utils import timezone
 
 from wearables.days import DAY, Span, intersect, subtract
 from wearables.models import Connection, Coverage, Document
+from wearables.prepared import Prepared
 from wearables.providers.base import Collection, Job
 from wearables.providers.records import UNDATED
 from wearables.providers.registry import provider_of
@@ -26,6 +28,17 @@ class Plan:
     """From 0 to 1."""
 
 
+@Prepared
+def coverages_of(connections: Any) -> QuerySet[Coverage]:
+    return Coverage.objects.filter(connection__in=connections)
+
+
+@Prepared
+def _last_day_stored(connection: Any, collection: Any, worst_origin: Any, start: Any, end: Any) -> QuerySet[Any, Any]:
+    documents = Document.objects.filter(connection=connection, collection=collection, origin__lte=worst_origin)
+    return documents.filter(day__gte=start, day__lte=end).order_by("-day").values_list("day")[:1]
+
+
 def horizon(connection: Connection, collection: Collection) -> Span:
     """The days that are kept synced without anyone asking."""
     if not collection.dated:
@@ -37,7 +50,7 @@ def horizon(connection: Connection, collection: Collection) -> Span:
 
 def plan(connection: Connection) -> Plan:
     now = timezone.now()
-    stored = {coverage.collection: coverage for coverage in connection.coverages.all()}
+    stored = {coverage.collection: coverage for coverage in coverages_of(connection.pk)}
     least_interval = provider_of(connection).least_interval(connection)
     recent_due: list[tuple[datetime, bool, Collection]] = []
     backlog: list[tuple[datetime, bool, Span, Collection]] = []
@@ -57,7 +70,8 @@ def plan(connection: Connection) -> Plan:
             due_at = max(coverage.recheck_at, coverage.retry_at or coverage.recheck_at)
             backlog.append((due_at, False, _doubted_days(connection, collection) or wanted.last(1), collection))
         wanted_days += wanted.days
-        outstanding_days += sum(span.days for span in intersect([wanted], missing + coverage.stale))
+        if outstanding:
+            outstanding_days += sum(span.days for span in intersect([wanted], missing + coverage.stale))
 
     job = None
     if due := [entry for entry in recent_due if entry[0] <= now]:
@@ -93,9 +107,8 @@ def _recent_span(connection: Connection, collection: Collection) -> Span:
     today = connection.athlete.today()
     start = Span.ending(today, collection.recent_days).start
     if not collection.occasional:
-        synced = connection.documents.filter(collection=collection.name, origin=Document.Origin.SYNC)
-        latest = synced.filter(day__lte=today).aggregate(day=Max("day"))["day"]
-        start = min(start, max(latest or start, today - (collection.window_days - 1) * DAY))
+        for (latest,) in _last_day_stored(connection.pk, collection.name, Document.Origin.SYNC.value, UNDATED, today):
+            start = min(start, max(latest, today - (collection.window_days - 1) * DAY))
     start = max(start, horizon(connection, collection).start)
     return Span(start, today + collection.ahead_days * DAY)
 
@@ -108,9 +121,11 @@ def _doubted_days(connection: Connection, collection: Collection) -> Span | None
 
 def _next_window(connection: Connection, collection: Collection, gap: Span) -> Span:
     nearby = Span(gap.end - collection.empty_window_days * DAY, gap.end + collection.window_days * DAY)
-    documents = connection.documents.filter(collection=collection.name, day__range=(nearby.start, nearby.end))
+    has_records = _last_day_stored(
+        connection.pk, collection.name, max(Document.Origin.values), nearby.start, nearby.end
+    )
     # An empty stretch is never taken for the start of history, since people stop wearing a ring for years.
-    return gap.last(collection.window_days if documents.exists() else collection.empty_window_days)
+    return gap.last(collection.window_days if has_records else collection.empty_window_days)
 
 
 def days_to_reread(connection: Connection, collection: Collection, last_synced: date) -> list[Span]:

@@ -24,13 +24,12 @@ POLL_S = 0.1
 
 def access_token(connection: Connection, rejected: str | None = None) -> str:
     """`rejected` is a token that Oura has just refused, whatever its expiry says."""
-    row = Connection.objects.filter(pk=connection.pk)
     give_up_at = time.monotonic() + LOCK.total_seconds() + 1
     while time.monotonic() < give_up_at:
         tokens = oauth.Tokens(**credentials_of(connection))
         if tokens.access_token != rejected and tokens.expires_at - EXPIRY_MARGIN_S > time.time():
             return tokens.access_token
-        now = timezone.now()
+        now, row = timezone.now(), Connection.objects.filter(pk=connection.pk)
         unlocked = Q(refreshing_until=None) | Q(refreshing_until__lt=now)
         # Matching on the credentials means that the lock is won only by someone holding the latest pair.
         unchanged = row.filter(credentials=connection.credentials, state=Connection.State.CONNECTED)
