@@ -1,12 +1,21 @@
+from collections.abc import Callable
+
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.utils.deprecation import MiddlewareMixin
 
 from wearables import outages
 
 
-class OutageMiddleware(MiddlewareMixin):
+class OutageMiddleware:
+    """Being synchronous, it also keeps the middleware around it on one thread, which spares a hop for each."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self._get_response(request)
+
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, OperationalError):
             return None

@@ -1,4 +1,9 @@
+from collections.abc import Callable
+
+from django.db import connections
+from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
+from django.views import defaults
 
 from config.health import healthz
 from mcpgateway.views import access_log
@@ -11,3 +16,19 @@ urlpatterns = [
     path("", include("wearables.urls")),
     path("", include("oauthserver.urls")),
 ]
+
+
+def _closing_connections(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Django draws error pages on shared threads, where nothing would replace a connection that has broken."""
+
+    def draw(request: HttpRequest, exception: Exception) -> HttpResponse:
+        try:
+            return view(request, exception)
+        finally:
+            connections.close_all()
+
+    return draw
+
+
+handler403 = _closing_connections(defaults.permission_denied)
+handler404 = _closing_connections(defaults.page_not_found)

@@ -38,6 +38,17 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(config, items):
+    """On PostgreSQL, the tests that never touch the suite's database would only repeat themselves."""
+    if os.environ.get("TEST_DATABASE_URL"):
+        items[:] = [item for item in items if {"db", "transactional_db"} & set(item.fixturenames)]
+
+
+def pytest_xdist_auto_num_workers(config):
+    """One more than there are cores, since tests spend some of their time waiting."""
+    return os.cpu_count() + 1
+
+
 @pytest.fixture(autouse=True, scope="session")
 def loopback_only():
     resolve = socket.getaddrinfo

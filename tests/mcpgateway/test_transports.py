@@ -2,6 +2,7 @@ import json
 
 import anyio
 import pytest
+from django.db import connections
 
 from oauthserver.models import Grant
 from tests.support.commands import wait_until
@@ -84,8 +85,12 @@ def test_stdio_serves_only_the_named_athlete_and_syncs_while_it_runs(ring, cli):
     alex.add_night(0)
     stored = alex.connection.days
 
+    def wait_for_a_night():
+        wait_until(stored.exists)
+        connections.close_all()
+
     async def ask(client):
-        await anyio.to_thread.run_sync(wait_until, stored.exists)
+        await anyio.to_thread.run_sync(wait_for_a_night)
         return [await client.call_tool("get_sleep", arguments) for arguments in ({}, {"athlete": "kim"})]
 
     own, other = with_sdk(cli.stdio("--athlete", "ALEX"), ask)
