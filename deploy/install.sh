@@ -140,6 +140,6 @@ else
 fi
 echo "Check everything with: sudo wearables-mcp doctor"
 echo
-echo "Open this to finish. A set-up link works once, within an hour:"
-cd /
-/usr/local/bin/wearables-mcp setup_link --if-needed
+last_words=$(cd / && /usr/local/bin/wearables-mcp setup_link --if-needed)
+[[ $last_words != http* ]] || echo "Open this link within an hour to create your account. It works once:"
+echo "$last_words"
