@@ -59,10 +59,11 @@ class Load:
 
     def _judge(self, name: str, tool: str, answer: dict[str, Any]) -> str:
         if [each["athlete"] for each in answer.get("athletes", [answer])] != [name]:
-            return "wrong"
+            return f"wrong: {name}, {tool}"
         if tool not in ("get_metrics", "list_activities") or not answer.get("rows"):
             return "answered"
-        return "checked" if fingerprints(answer) <= self.own_values[name] else "wrong"
+        strangers = fingerprints(answer) - self.own_values[name]
+        return f"wrong: {name}, {min(strangers)}" if strangers else "checked"
 
 
 def fingerprints(answer: dict[str, Any]) -> set[tuple[Any, ...]]:
@@ -74,7 +75,7 @@ def fingerprints(answer: dict[str, Any]) -> set[tuple[Any, ...]]:
     return {(row["day"], key, row[key]) for row in rows for key in ("total_h", "avg_hrv") if is_rings and row.get(key)}
 
 
-def true_values(clean: Site) -> dict[str, set[tuple[Any, ...]]]:
+def true_values(clean: Site, simulator: Simulator) -> dict[str, set[tuple[Any, ...]]]:
     client, server = Client(clean.port, clean.key(*NAMES)), clean.serve("--no-sync")
     values = {
         name: fingerprints(client.call("get_metrics", athlete=name, **QUESTIONS["get_metrics"]))
@@ -82,6 +83,9 @@ def true_values(clean: Site) -> dict[str, set[tuple[Any, ...]]]:
         for name in NAMES
     }
     server.terminate()
+    # Until Intervals.icu has synced, the ring's records of the same workouts are listed.
+    for name, ring in simulator.oura.accounts.items():
+        values.get(name, set()).update((workout["id"],) for workout in ring.records["workout"])
     return values
 
 
@@ -108,7 +112,7 @@ def wreak_havoc(server: Site, simulator: Simulator, database: Cluster | None, se
         memory = [*memory, memory_mb(running[0])] if victim else []
         running[victim].kill()
         running[victim].wait()
-        running[victim] = server.start(*commands[victim])
+        running[victim] = server.start(*commands[victim], *["--athlete", chance.choice(NAMES)] * (victim == 2))
         if database and number % 7 == 0:
             database.control("restart", "immediate" if is_early else "fast")
     load.stop.set()
@@ -126,7 +130,7 @@ def soak(
         clean.connect(person.name)
         tried.connect(person.name)
     clean.run("sync")
-    load, chance = Load(true_values(clean)), random.Random(5)
+    load, chance = Load(true_values(clean, simulator)), random.Random(5)
     holders = [NAMES[number % len(NAMES)] for number in range(CLIENTS)]
     clients = [Client(tried.port, tried.key(name)) for name in holders]
     simulator.requests.clear()
@@ -144,9 +148,9 @@ def soak(
     tried.run("sync", "--full")
     clean.run("cache", "--clear")
     clean.run("sync")
-    log = tried.log.read_text()
-    card.expect("no reply was for the wrong athlete", load.outcomes["checked"] > 0 and not load.outcomes["wrong"])
-    card.expect("no reply failed, but in an outage", not any(each.startswith("failed") for each in load.outcomes))
+    log, kinds = tried.log.read_text(), {outcome.partition(":")[0] for outcome in load.outcomes}
+    card.expect("no reply was for the wrong athlete", kinds >= {"checked"} and "wrong" not in kinds)
+    card.expect("no reply failed, but in an outage", "failed" not in kinds)
     card.expect("the data equals a clean sync", all(contents(tried, name) == contents(clean, name) for name in NAMES))
     card.expect("the database was never locked", "is locked" not in log + str(load.outcomes))
     card.expect("no process failed unexpectedly", not any(sign in log for sign in ("Traceback", '  File "')))
@@ -154,7 +158,7 @@ def soak(
     card.say(f"     the server's memory, every {ROUND_S} s: {' '.join(f'{each:.0f}' for each in memory)} MB")
     card.at_most("its growth once warm", max(settled) - settled[0], MOST_GROWTH_MB, "MB")
     if card.misses:
-        card.say(log[-6000:])
+        card.say("".join(line for line in log.splitlines(True) if "sync.faults" not in line)[-6000:])
 
 
 def main() -> int:

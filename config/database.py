@@ -8,6 +8,15 @@ from django.core.exceptions import ImproperlyConfigured
 
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
+# Without the last four, a query to a host that has vanished waits for a quarter of an hour, or for hours.
+POSTGRESQL_OPTIONS = {
+    "application_name": "wearables-mcp",
+    "connect_timeout": 5,
+    "tcp_user_timeout": 15_000,
+    "keepalives_idle": 10,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+}
 
 
 def configure(url: str, data_dir: Path) -> dict[str, Any]:
@@ -23,7 +32,7 @@ def configure(url: str, data_dir: Path) -> dict[str, Any]:
     elif find_spec("psycopg") is None:
         raise ImproperlyConfigured("PostgreSQL needs its driver: run pip install 'psycopg[binary]'.")
     else:
-        database["OPTIONS"] = {"application_name": "wearables-mcp", "connect_timeout": 5} | database.get("OPTIONS", {})
+        database["OPTIONS"] = POSTGRESQL_OPTIONS | database.get("OPTIONS", {})
     return database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 

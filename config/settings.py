@@ -20,7 +20,8 @@ DATABASES = {"default": database.configure("" if DEMO else setting("DATABASE_URL
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 SECRET_KEY = setting("SECRET_KEY") or keyfile.load(DATA_DIR).secret_key
-CREDENTIAL_KEYS = environment.list_setting("CREDENTIAL_KEYS")
+# OpenSSL writes base64 with + and /, and Fernet takes only the URL-safe spelling.
+CREDENTIAL_KEYS = [key.replace("+", "-").replace("/", "_") for key in environment.list_setting("CREDENTIAL_KEYS")]
 if len(SECRET_KEY) < 50 or not all(map(keyfile.is_credential_key, CREDENTIAL_KEYS)):
     raise ImproperlyConfigured(
         "Set SECRET_KEY to the output of `openssl rand -hex 32`, and CREDENTIAL_KEYS to that of "
@@ -43,6 +44,7 @@ SILENCED_SYSTEM_CHECKS = [
     "security.W021",
     # Desktop clients return to http://127.0.0.1 (RFC 8252). Every other redirect keeps to the list of origins.
     "oauth2_provider.W008",
+    *["security.W004"] * (PUBLIC_URL == "https://localhost"),
 ]
 # Cookies ignore ports, so the demo would otherwise sign people out of a real server on the same machine.
 SESSION_COOKIE_NAME = "wearables_demo_session" if DEMO else "wearables_session"

@@ -3,13 +3,14 @@
 set -euo pipefail
 umask 022
 
-usage="Usage: sudo deploy/install.sh [--no-proxy] [HOST_NAME]"
+usage="Usage: sudo deploy/install.sh [--no-proxy | --proxy] [HOST_NAME]"
 deploy=$(cd "$(dirname "$0")" && pwd)
 home=/opt/wearables-mcp
 data=/var/lib/wearables-mcp
 caddyfile=/etc/caddy/Caddyfile
 host=""
 wants_proxy=true
+[ ! -e "$home/no-proxy" ] || wants_proxy=false
 
 fail() {
     echo "$*" >&2
@@ -24,6 +25,7 @@ read_arguments() {
     for argument in "$@"; do
         case $argument in
         --no-proxy) wants_proxy=false ;;
+        --proxy) wants_proxy=true ;;
         -h | --help) echo "$usage" && exit ;;
         -*) fail "$usage" ;;
         *) host=$argument ;;
@@ -49,7 +51,7 @@ choose_host() {
 caddyfile_is_free() {
     local packaged
     [ -e "$caddyfile" ] || return 0
-    [ "$(head -n 1 "$caddyfile")" != "$(head -n 1 "$deploy/Caddyfile")" ] || return 0
+    ! cmp -s "$caddyfile" "$home/Caddyfile.installed" || return 0
     packaged=$(dpkg-query --showformat='${Conffiles}' --show caddy 2>/dev/null || true)
     [[ $packaged == *"$(md5sum <"$caddyfile" | cut -d ' ' -f 1)"* ]]
 }
@@ -60,7 +62,10 @@ check_machine() {
         fail "This needs Debian 12, Ubuntu 24.04 or later, running systemd. Elsewhere, use Docker: see docs/deploy.md."
     fi
     if $wants_proxy && ! caddyfile_is_free; then
-        fail "$caddyfile serves other sites: add --no-proxy, and copy what you need from deploy/Caddyfile into it."
+        fail "$caddyfile has been edited, so it is yours: add --no-proxy, and see deploy/Caddyfile for what it needs."
+    fi
+    if ! systemctl is-active --quiet wearables-mcp && (: </dev/tcp/127.0.0.1/8000) 2>/dev/null; then
+        fail "Something else listens on port 8000, perhaps the demo: stop it, and run this again."
     fi
 }
 
@@ -113,12 +118,8 @@ start_server() {
 }
 
 start_proxy() {
-    local wanted
-    wanted=$(sed -e "s|{\$WEARABLES_HOST}|$host|" "$deploy/Caddyfile")
-    if [ "$wanted" != "$(cat "$caddyfile" 2>/dev/null)" ]; then
-        [ ! -e "$caddyfile" ] || cp --backup=numbered "$caddyfile" "$caddyfile.earlier"
-        echo "$wanted" >"$caddyfile"
-    fi
+    rm -f "$home/no-proxy"
+    sed -e "s|{\$WEARABLES_HOST}|$host|" "$deploy/Caddyfile" | tee "$home/Caddyfile.installed" >"$caddyfile"
     systemctl enable --quiet caddy
     systemctl reload-or-restart caddy ||
         fail "Caddy did not start. If another web server has port 80 or 443, add --no-proxy. See: journalctl -u caddy"
@@ -136,6 +137,7 @@ if $wants_proxy; then
     start_proxy
     echo "Caddy fetches a certificate once $host points here and ports 80 and 443 are open."
 else
+    touch "$home/no-proxy"
     echo "Have your proxy pass https://$host to 127.0.0.1:8000, and log no requests."
 fi
 echo "Check everything with: sudo wearables-mcp doctor"

@@ -1,5 +1,6 @@
 """The checks in front of every MCP request over HTTP. These requests bypass Django's middleware."""
 
+import asyncio
 import math
 from collections.abc import Awaitable, Callable
 from functools import wraps
@@ -18,6 +19,8 @@ from wearables import outages
 from wearables.program import COMMAND
 
 Endpoint = Callable[[Scope, Receive, Send], Awaitable[None]]
+ADMISSION_S = 20
+SIGN_IN = "Sign in with OAuth, or send an access key as Bearer."
 EXPOSED_HEADERS = "WWW-Authenticate, MCP-Protocol-Version, Retry-After"
 
 
@@ -34,8 +37,9 @@ def guarded(endpoint: Endpoint) -> Endpoint:
                 await _preflight(headers)(scope, receive, send)
                 return
         try:
-            outcome = await in_thread(lambda: _admit(scope, headers))
-        except DatabaseError as error:
+            async with asyncio.timeout(ADMISSION_S):
+                outcome = await in_thread(lambda: _admit(scope, headers))
+        except (DatabaseError, TimeoutError) as error:
             # Never a 401, which would make clients drop their tokens.
             outcome = _error(503, "unavailable", outages.report(error), {"Retry-After": "5"})
         if isinstance(outcome, Response):
@@ -78,17 +82,16 @@ def _admit(scope: Scope, headers: Headers) -> Grant | Response:
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     secret = path_key(scope) or (bearer.strip() if scheme.lower() == "bearer" else "")
     if not secret:
-        return _challenge(scope, headers)
+        return _challenge(scope, headers, SIGN_IN)
     is_token = secret.startswith(tokens.ACCESS_PREFIX) and not path_key(scope)
     grant = (tokens.grant_for if is_token else keys.grant_for)(secret)
     if grant is None:
-        if not (is_token and tokens.was_issued_here(secret)) and (
-            wait_s := throttles.count_failure(scope["client"][0])
-        ):
+        was_ours = is_token and tokens.was_issued_here(secret)
+        if not was_ours and (wait_s := throttles.count_failure(scope["client"][0])):
             return too_many("This credential is wrong, as too many from this address have been: replace it.", wait_s)
         if is_token:
             tokens.log_refusal(secret)
-        return _challenge(scope, headers)
+        return _challenge(scope, headers, tokens.NO_LONGER_VALID if was_ours else SIGN_IN)
     if is_token and grant.last_used_at is None:
         steps.log("call", "the first one arrived", grant=grant.pk, client=grant.label)
     keys.note_use(grant)
@@ -106,7 +109,7 @@ def _error(status: int, code: str, description: str, headers: dict[str, str] | N
     return JSONResponse({"error": code, "error_description": description}, status, headers)
 
 
-def _challenge(scope: Scope, headers: Headers) -> Response:
+def _challenge(scope: Scope, headers: Headers, advice: str) -> Response:
     if path_key(scope):
         # No pointer to OAuth: its tokens are for /mcp, not for this address.
         advice = f"This key is not valid. Make one on the page /assistants/, or with `{COMMAND} key create NAME`."
@@ -114,9 +117,7 @@ def _challenge(scope: Scope, headers: Headers) -> Response:
     if "authorization" not in headers:
         steps.log("challenge", "sent", agent=headers.get("user-agent"))
     challenge = identity.challenge(token_was_sent="authorization" in headers)
-    return _error(
-        401, "invalid_token", "Sign in with OAuth, or send an access key as Bearer.", {"WWW-Authenticate": challenge}
-    )
+    return _error(401, "invalid_token", advice, {"WWW-Authenticate": challenge})
 
 
 def _misdirected(headers: Headers) -> Response | None:

@@ -18,6 +18,7 @@ from wearables.prepared import Prepared
 
 ACCESS_PREFIX, REFRESH_PREFIX = "wmt_", "wmr_"
 MARK_LENGTH = 12
+NO_LONGER_VALID = "This token has expired or been revoked: refresh it, or sign in again."
 # Clients refresh in parallel, and some hold a token for minutes after another process has rotated it.
 REUSE_WINDOW = timedelta(minutes=10)
 IDLE_LIMIT = timedelta(days=365)

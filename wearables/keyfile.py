@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import secrets
 from pathlib import Path
 from typing import NamedTuple
@@ -25,10 +26,7 @@ def new_credential_key() -> str:
 
 
 def is_credential_key(key: object) -> bool:
-    try:
-        return isinstance(key, str) and len(base64.urlsafe_b64decode(key)) == 32
-    except ValueError:
-        return False
+    return isinstance(key, str) and re.fullmatch(r"[A-Za-z0-9_-]{43}=", key) is not None
 
 
 def parse(content: bytes) -> Keys:

@@ -4,7 +4,7 @@ import logging
 import time
 from functools import lru_cache
 
-from django.db import DatabaseError, OperationalError
+from django.db import DatabaseError, OperationalError, connection
 
 logger = logging.getLogger(__name__)
 
@@ -15,7 +15,9 @@ REFUSED = "The database refused a request. Try again; if it persists, the operat
 POSTGRESQL_DISK_FULL = "53100"
 
 
-def explain(error: DatabaseError) -> str:
+def explain(error: DatabaseError | TimeoutError) -> str:
+    if isinstance(error, TimeoutError):
+        return BUSY if connection.vendor == "sqlite" else UNREACHABLE
     code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None) or ""
     if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", POSTGRESQL_DISK_FULL)):
         return DISK
@@ -26,7 +28,7 @@ def explain(error: DatabaseError) -> str:
     return UNREACHABLE if isinstance(error, OperationalError) and is_outage else REFUSED
 
 
-def report(error: DatabaseError) -> str:
+def report(error: DatabaseError | TimeoutError) -> str:
     """Explains, and logs an outage once a minute however many requests meet it."""
     message = explain(error)
     if message == REFUSED:

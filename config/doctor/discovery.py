@@ -9,6 +9,7 @@ import httpx
 from django.conf import settings
 
 from config.doctor import Finding, ok, problem, warning
+from config.doctor.local import LOOPBACK
 from oauthserver import identity, tokens
 from wearables.program import COMMAND
 
@@ -31,6 +32,8 @@ def check_discovery() -> Iterator[Finding]:
     except httpx.HTTPError as error:
         if "CERTIFICATE" in str(error) or "SSL" in str(error):
             yield problem(f"{url} has no valid certificate: see the proxy's log. Caddy needs ports 80 and 443 open.")
+        elif settings.PUBLIC_URL_IS_SET and url.host in LOOPBACK:
+            yield problem(f"{url} does not answer: run `{COMMAND} serve` on that port.")
         elif settings.PUBLIC_URL_IS_SET:
             yield problem(
                 f"{url} does not answer: check its DNS record, the firewall, and that the proxy and server run."
@@ -66,6 +69,11 @@ def _follow_chain(client: httpx.Client) -> Iterator[Finding]:
     reply = _expect(401, client.post(identity.resource(), json=PING, headers=unusable), 429)
     if reply.status_code == 401 and "invalid_token" not in reply.headers.get("www-authenticate", ""):
         raise Broken("The Authorization header does not reach the server: let the proxy pass it on.")
+    if tokens.NO_LONGER_VALID not in reply.text:
+        raise Broken(
+            f"Another installation answers at {identity.issuer()}, such as the demo: stop it, or give this command "
+            "the DATA_DIR and SECRET_KEY of the server that you mean."
+        )
     yield ok("The Authorization header reaches the server")
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from django.conf import settings
 from django.db import connections
 
 from config.doctor import Finding, ok, problem, warning
@@ -26,7 +27,8 @@ def check_worker() -> Iterator[Finding]:
     if worker.is_alive():
         yield ok("A sync worker is running")
     else:
-        matters = Connection.objects.filter(state=Connection.State.CONNECTED).exists()
+        # Without PUBLIC_URL, this is probably someone who uses `stdio` alone.
+        matters = settings.PUBLIC_URL_IS_SET and Connection.objects.filter(state=Connection.State.CONNECTED).exists()
         yield (problem if matters else warning)(
             f"No sync worker is running, so no new data arrives: start `{COMMAND} serve` or `{COMMAND} sync --watch`. "
             "`stdio` runs one only while its client is open."

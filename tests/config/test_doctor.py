@@ -65,6 +65,12 @@ def test_a_proxy_in_the_way_is_found(cli, server, simulator, settings, fault, fi
     assert fix in problem
 
 
+def test_another_installation_at_the_address_is_no_all_clear(cli, server):
+    (problem,) = findings(cli.run("doctor", PUBLIC_URL=server, SECRET_KEY="x" * 64).stdout, "problem")
+
+    assert "Another installation answers" in problem
+
+
 def test_it_goes_on_without_a_database_or_a_server_and_keeps_the_password(cli):
     nowhere = f"127.0.0.1:{free_port()}"
 

@@ -1,5 +1,6 @@
 """Processes that share nothing but the database and two keys."""
 
+import base64
 import threading
 import time
 from collections import Counter
@@ -11,6 +12,7 @@ from django.db import transaction
 from tests.support.commands import wait_until
 from tests.support.mcp import Assistant, column
 from tests.support.oauth import PASSWORD, OAuthClient, Visitor, query_of
+from tests.support.people import training_account
 from wearables import crypto
 from wearables.athletes import add_athlete
 from wearables.models import Connection, Coverage, Heartbeat, User
@@ -89,3 +91,15 @@ def test_three_workers_never_fetch_the_same_connection(cli, machine, ring, assis
     assert not Connection.objects.exclude(fault="", lease_owner="").exists()
     for hours, each in enumerate(rings):
         assert column(assistant(each).call("get_sleep"), "total_h") == {str(each.day(1)): 5 + hours}
+
+
+def test_a_key_as_openssl_writes_it_is_shared_by_two_machines(cli, machine, simulator):
+    account = training_account(simulator, "i20", "Kim")
+    add_athlete("kim")
+    key = {"CREDENTIAL_KEYS": base64.b64encode(b"\xfb\xff" * 16).decode()}
+    assert {"+", "/"} < set(key["CREDENTIAL_KEYS"])
+
+    cli("connect", "intervals", "kim", input=account.key, **machine(1) | key)
+
+    assert "CREDENTIAL_KEYS" in cli.fails("sync", **machine(2))
+    assert "days stored" in cli("sync", **machine(2) | key)

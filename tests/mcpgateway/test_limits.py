@@ -4,8 +4,11 @@ from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import transaction
 from oauth2_provider.models import AccessToken
 
+from mcpgateway import gate
+from oauthserver.models import Grant
 from tests.support.commands import wait_until
 from tests.support.holding import Hold
 from tests.support.http import web
@@ -107,3 +110,15 @@ def test_one_grant_waiting_on_a_provider_holds_up_no_other(training, assistant, 
         assert calm.call("intervals_get_raw", path=f"/athlete/{bea.account.id}/gear")["athlete"] == "bea"
         assert busy.call("get_status")["athletes"][0]["athlete"] == "alex"
         assert (hold.count, any(call.done() for call in waiting)) == (8, False)
+
+
+def test_a_database_that_does_not_answer_gives_a_503(assistant, monkeypatch):
+    monkeypatch.setattr(gate, "ADMISSION_S", 0.2)
+    ask = assistant()
+
+    with transaction.atomic():
+        Grant.objects.update(label="locked")
+        assert ask.post("ping").status_code == 503
+
+    monkeypatch.setattr(gate, "ADMISSION_S", 60)
+    assert ask.post("ping").status_code == 200

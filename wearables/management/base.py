@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import base
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from filelock import ReadWriteLock, Timeout
 
 from wearables import outages
@@ -58,7 +58,8 @@ class BaseCommand(base.BaseCommand):
             if outages.explain(error) == outages.DISK:
                 sys.exit(outages.DISK)
             reason = str(error).partition("\n")[0]
-            sys.exit(f"The database failed ({reason}): check DATABASE_URL, and the space left in DATA_DIR.")
+            fix = "the space left in DATA_DIR" if connection.vendor == "sqlite" else "that PostgreSQL runs"
+            sys.exit(f"The database failed ({reason}): check DATABASE_URL, and {fix}.")
 
     def say(self, text: str) -> None:
         self.stdout.write(text + "\n")
