@@ -52,6 +52,8 @@ def main() -> None:
     # Everything this program writes holds health data or secrets.
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    # Otherwise httpx loads its own command line, and with it three libraries, at every start.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         if arguments[0] == "demo":
             environment.switch_to_demo()

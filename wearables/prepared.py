@@ -1,6 +1,5 @@
 """Queries that are compiled once. For the few rows of an answer, compiling costs ten times as much as running."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,8 +8,10 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import JSONField, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
-from pydantic_core import from_json
+
+from wearables import fast_json
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ class Prepared(Generic[T]):
                     row[index] = convert(row[index], column, connection)
         if query.model is None:
             return rows  # type: ignore[return-value]
-        return [query.model.from_db(DEFAULT_DB_ALIAS, None, row) for row in rows]
+        return _instances(query.model, rows)
 
     def _compile(self, *lengths: int) -> _Compiled:
         slots = map(_Slot, range(sum(lengths)))
@@ -73,8 +74,15 @@ class Prepared(Generic[T]):
 
 
 def _from_json(value: str, column: object, connection: object) -> Any:
-    """Faster than the field's own, but stricter about broken Unicode."""
-    try:
-        return from_json(value)
-    except ValueError:
-        return json.loads(value)
+    return fast_json.loads(value)
+
+
+def _instances(model: Any, rows: list[list[Any]]) -> list[Any]:
+    """Made as unpickling makes them, which is several times as fast as `from_db`."""
+    names = [field.attname for field in model._meta.concrete_fields]
+    instances = [model.__new__(model) for _ in rows]
+    for instance, row in zip(instances, rows, strict=True):
+        state = ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        vars(instance).update(zip(names, row, strict=True), _state=state)
+    return instances

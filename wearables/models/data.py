@@ -1,10 +1,10 @@
 """Documents hold what a provider sent. The other tables here, but for Detail, are derived from them."""
 
-import json
 from typing import Any
 
 from django.db import models
 
+from wearables import fast_json
 from wearables.models.connections import Connection
 
 
@@ -40,7 +40,7 @@ class Document(models.Model):
 
     @property
     def payload(self) -> dict[str, Any]:
-        payload: dict[str, Any] = json.loads(self.body)
+        payload: dict[str, Any] = fast_json.loads(self.body)
         return payload
 
 

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from dateutil import parser as dates
+from pydantic_core import from_json
 
 BLANKS = ("", "null", "none", "nan", "n/a", "#n/a", "na", "-")
 FIRST_RING_YEAR = 2015
@@ -61,6 +62,8 @@ class CellReader:
             return lambda text: int(text) if text.isdecimal() and len(text) < 16 else self._read(kind, text)
         if kind is Kind.UTC_TIME:
             return lambda text: text if _is_plain_time(text) else self._read(kind, text)
+        if kind is Kind.JSON:
+            return lambda text: _plain_object(text) or self._read(kind, text)
         return partial(self._read, kind)
 
     def _read(self, kind: Kind, text: str) -> Any:
@@ -180,6 +183,13 @@ class CellReader:
         if len(orders) != 1:
             raise Ambiguous("could have the day or the month first: save the dates as YYYY-MM-DD")
         return orders.pop()
+
+
+def _plain_object(text: str) -> Any:
+    try:
+        return text.startswith("{") and text.isascii() and from_json(text, allow_inf_nan=False)
+    except ValueError:
+        return None
 
 
 def _is_plain_time(text: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from wearables.days import Span, describe, runs
@@ -150,14 +150,14 @@ class OuraFiles:
         _cover(layer, tally.span)
 
     def _stage_samples(self, layer: Layer, rows: Iterator[tuple[int, Payload]], tally: Tally) -> None:
-        def dated() -> Iterator[tuple[date, Payload]]:
+        def dated() -> Iterator[tuple[int, Payload]]:
             for line, sample in rows:
-                moment = datetime.fromisoformat(sample["timestamp"])
                 if sample["bpm"] is None:
                     _skip(tally, f"line {line}", BadRow("no bpm"))
-                else:
-                    tally.count(moment.astimezone(self.zone).date())
-                    yield moment.astimezone(UTC).date(), sample
+                    continue
+                moment = datetime.fromisoformat(sample["timestamp"])
+                tally.count(moment.astimezone(self.zone).date())
+                yield int(moment.timestamp() // 86_400), sample
 
         self.staging.add_samples(dated())
         self.progress("Sorting heart rate", 0)

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
+from wearables import fast_json
 from wearables.days import Span, intersect
 from wearables.errors import UserError
 from wearables.files import open_text
@@ -126,7 +127,7 @@ class OwnExport:
                 try:
                     if line.strip():
                         count += 1
-                        yield where, shape.model_validate(json.loads(line))
+                        yield where, shape.model_validate(fast_json.loads(line))
                 except (ValueError, RecursionError):
                     raise _damaged(where) from None
         # Days with lines missing would pass for days with nothing recorded.

@@ -59,8 +59,9 @@ class Staging:
         row = layer.number, record.remote_id, str(record.day), record.withheld, document.body, document.digest
         self._database.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def add_samples(self, samples: Iterable[tuple[date, Payload]]) -> None:
-        rows = ((day.toordinal(), each["timestamp"], each["bpm"], each.get("source")) for day, each in samples)
+    def add_samples(self, samples: Iterable[tuple[int, Payload]]) -> None:
+        """Each with the number of its UTC day."""
+        rows = ((day, each["timestamp"], each["bpm"], each.get("source")) for day, each in samples)
         self._database.executemany("INSERT INTO samples VALUES (?, ?, ?, ?)", rows)
 
     def samples_by_day(self) -> Iterator[list[Payload]]:

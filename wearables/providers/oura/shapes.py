@@ -1,6 +1,9 @@
 """Oura's records, as far as we read them. Real replies break the published schema, so most fields may be null."""
 
-from pydantic import AwareDatetime
+from typing import NotRequired
+
+from pydantic import AwareDatetime, with_config
+from typing_extensions import TypedDict
 
 from wearables.providers.records import Day, RemoteId, Shape
 
@@ -121,7 +124,10 @@ class RestMode(Period):
     episodes: list[Episode] | None = None
 
 
-class HeartRateSample(Shape):
+@with_config(Shape.model_config | {"defer_build": False})
+class HeartRateSample(TypedDict):
+    """Not a model, since those take three times as long to make."""
+
     timestamp: AwareDatetime
     bpm: float
-    source: str | None = None
+    source: NotRequired[str | None]

@@ -1,51 +1,73 @@
 """Heart-rate samples have no ids. They are stored by UTC day and summed up by the athlete's day."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, date, datetime
-from itertools import pairwise
+from datetime import date, datetime, timedelta
+from functools import cache
+from itertools import groupby, pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from wearables.metrics import CATALOGUE
 from wearables.providers.oura.shapes import HeartRateSample
-from wearables.providers.records import Batch, Payload, Record, Values, unreadable
+from wearables.providers.records import UNDATED, Batch, Payload, Record, Values, unreadable
 
 METRICS = ("samples", "mean_bpm", "min_bpm", "max_bpm")
 # Oura's nominal interval. After a longer silence, the ring was not measuring.
 LONGEST_SAMPLE_S = 300.0
 
 
+@cache
+def _one_sample() -> TypeAdapter[HeartRateSample]:
+    return TypeAdapter(HeartRateSample)
+
+
+@cache
+def _sample_lists() -> TypeAdapter[list[HeartRateSample]]:
+    return TypeAdapter(list[HeartRateSample])
+
+
+def _checked(raws: list[Any], batch: Batch) -> Iterable[tuple[Any, HeartRateSample]]:
+    """All at once, since there are millions. Only a list with a bad one in it is taken apart."""
+    try:
+        return zip(raws, _sample_lists().validate_python(raws), strict=True)
+    except ValidationError as error:
+        bad = {int(detail["loc"][0]) for detail in error.errors()}
+    for index in sorted(bad):
+        try:
+            _one_sample().validate_python(raws[index])
+        except ValidationError as error:
+            batch.unreadable.append(unreadable(raws[index], error, "timestamp"))
+    return _checked([raw for index, raw in enumerate(raws) if index not in bad], batch)
+
+
 def read(raws: Iterable[Any]) -> Batch:
     batch = Batch()
-    days: dict[date, dict[tuple[datetime, str], Payload]] = defaultdict(dict)
-    for raw in raws:
-        try:
-            sample = HeartRateSample.model_validate(raw)
-        except ValidationError as error:
-            batch.unreadable.append(unreadable(raw, error, "timestamp"))
-        else:
-            moment = sample.timestamp.astimezone(UTC)
-            days[moment.date()][moment, sample.source or ""] = raw
-    for day, samples in days.items():
-        batch.records.append(Record(str(day), day, {"samples": [samples[key] for key in sorted(samples)]}))
+    samples = {
+        (each["timestamp"].timestamp(), each.get("source") or ""): raw for raw, each in _checked(list(raws), batch)
+    }
+    for days_since_1970, keys in groupby(sorted(samples), lambda key: key[0] // 86_400):
+        day = UNDATED + timedelta(days=days_since_1970)
+        batch.records.append(Record(str(day), day, {"samples": [samples[key] for key in keys]}))
     return batch
 
 
 def moment_of(sample: Payload) -> datetime:
-    return HeartRateSample.model_validate(sample).timestamp
+    return _one_sample().validate_python(sample)["timestamp"]
 
 
 def daily(payloads: list[Payload], zone: ZoneInfo) -> dict[date, Values]:
-    days = defaultdict(list)
-    is_pulse = CATALOGUE["mean_bpm"].accepts
-    for payload in payloads:
-        for sample in map(HeartRateSample.model_validate, payload["samples"]):
-            if is_pulse(sample.bpm):
-                days[sample.timestamp.astimezone(zone).date()].append((sample.timestamp.timestamp(), sample.bpm))
-    return {day: _summary(sorted(samples)) for day, samples in days.items()}
+    low, high = CATALOGUE["mean_bpm"].plausible or (0, math.inf)
+    checked = (sample for payload in payloads for sample in _sample_lists().validate_python(payload["samples"]))
+    samples = sorted((each["timestamp"].timestamp(), each["bpm"]) for each in checked if low <= each["bpm"] <= high)
+    days: dict[date, list[tuple[float, float]]] = defaultdict(list)
+    # Every zone's midnight falls on a quarter of an hour.
+    for quarter, group in groupby(samples, lambda sample: sample[0] // 900):
+        days[datetime.fromtimestamp(quarter * 900, zone).date()] += group
+    return {day: _summary(samples) for day, samples in days.items()}
 
 
 def _summary(samples: list[tuple[float, float]]) -> Values:
