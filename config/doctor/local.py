@@ -15,7 +15,7 @@ from wearables import outages
 from wearables.program import COMMAND, IN_CHECKOUT, PROJECT_DIR
 from wearables.schema import migrate_if_needed
 
-LEAST_FREE_MB = 500
+LEAST_FREE_MB, ENOUGH_FREE_MB = 20, 500
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
@@ -62,7 +62,10 @@ def check_files() -> Iterator[Finding]:
     if unusable := [str(path) for path in files if not os.access(path, os.R_OK | (os.W_OK * (path.name != ".env")))]:
         yield problem(f"Files belong to another user: run chown {os.getuid()} {shlex.join(unusable)}")
     free_mb = shutil.disk_usage(settings.DATA_DIR).free // 1024**2
-    yield ok(f"{free_mb:,} MB free") if free_mb >= LEAST_FREE_MB else warning(f"Only {free_mb} MB free: make room.")
+    if free_mb >= ENOUGH_FREE_MB:
+        yield ok(f"{free_mb:,} MB free")
+    else:
+        yield (problem if free_mb < LEAST_FREE_MB else warning)(f"Only {free_mb} MB are free there: make room.")
 
 
 def check_database() -> Iterator[Finding]:

@@ -1,8 +1,11 @@
 import re
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from config.doctor import local
 from tests.support.commands import free_port
 from tests.support.http import web
 from wearables.simulator.wire import Reply
@@ -79,3 +82,10 @@ def test_it_goes_on_without_a_database_or_a_server_and_keeps_the_password(cli):
     database, discovery = findings(done.stdout, "problem")
     assert ("DATABASE_URL" in database, "does not answer" in discovery) == (True, True)
     assert "hunter2" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(("free_mb", "level"), [(0, "problem"), (100, "warning"), (5000, "ok")])
+def test_a_full_disk_is_a_problem(monkeypatch, free_mb, level):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free_mb * 1024**2))
+
+    assert list(local.check_files())[-1].level == level
