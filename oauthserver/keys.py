@@ -60,15 +60,15 @@ def _user(pk: Any) -> QuerySet[User]:
 
 
 def with_its_user(grants: list[Grant]) -> Grant | None:
-    for grant in grants:
-        if grant.user_id is not None:
-            users = _user(grant.user_id)
-            # A grant without a user is the operator's, so one whose user has just gone must open nothing.
-            if not users:
-                return None
-            grant.user = users[0]
+    grant = next(iter(grants), None)
+    if grant is None or grant.user_id is None:
         return grant
-    return None
+    users = _user(grant.user_id)
+    # A grant without a user is the operator's, so one whose user has just gone must open nothing.
+    if not users:
+        return None
+    grant.user = users[0]
+    return grant
 
 
 def grant_for(secret: str) -> Grant | None:

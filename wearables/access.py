@@ -23,7 +23,7 @@ def connections_of(athletes: Any) -> QuerySet[Connection]:
 
 
 @Prepared
-def _coverages_of(connection: Any, collections: Any) -> QuerySet[Coverage]:
+def coverages_named(connection: Any, collections: Any) -> QuerySet[Coverage]:
     return Coverage.objects.filter(connection=connection, collection__in=collections)
 
 
@@ -86,7 +86,7 @@ class Authorised:
     def coverages(self, connection: Connection, collections: Iterable[str]) -> list[Coverage]:
         keys = [(connection.pk, name) for name in collections]
         if missing := [name for pk, name in keys if (pk, name) not in self._coverages]:
-            stored = {c.collection: c for c in _coverages_of(connection.pk, missing)}
+            stored = {c.collection: c for c in coverages_named(connection.pk, missing)}
             for name in missing:
                 self._coverages[connection.pk, name] = stored.get(name) or Coverage(collection=name)
         return [self._coverages[key] for key in keys]

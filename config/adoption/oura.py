@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -60,20 +60,20 @@ def adopt(folder: Path, env: Mapping[str, str], name: str, categories: list[str]
         raise UserError(f"{name} is here and may be someone else: say whose ring this is with --athlete NAME.")
     if is_connected and not is_rerun:
         _check_same_ring(rings.get(athlete=athlete_named(name)), tokens, store)
-    with _proven(None if is_connected else tokens, store) as proven, ExitStack() as stack:
+    with _proven(None if is_connected else tokens, store) as proven:
         if proven and (known := athlete_named(name)):
             account.check_against_imported(known, proven[0])
-        stack.enter_context(transaction.atomic())
-        athlete = athlete_named(name) or add_athlete(name)
-        edit_athlete(athlete, timezone=athlete.timezone or zone)
-        if sandbox:
-            account.connect_sandbox(athlete)
-        elif proven:
-            connections.save(athlete, account.OURA, proven[1], asdict(proven[0]), shared=shared)
-        elif not shared:
-            athlete.connections.filter(provider=account.OURA).update(shared=False)
-        works = "OURA_MCP_TOKEN keeps working as a Bearer key at /mcp."
-        about_key = old_keys.adopt(token, athlete, categories, "Adopted from my-oura-mcp", works) if token else []
+        with transaction.atomic():
+            athlete = athlete_named(name) or add_athlete(name)
+            edit_athlete(athlete, timezone=athlete.timezone or zone)
+            if sandbox:
+                account.connect_sandbox(athlete)
+            elif proven:
+                connections.save(athlete, account.OURA, proven[1], asdict(proven[0]), shared=shared)
+            elif not shared:
+                athlete.connections.filter(provider=account.OURA).update(shared=False)
+            works = "OURA_MCP_TOKEN keeps working as a Bearer key at /mcp."
+            about_key = old_keys.adopt(token, athlete, categories, "Adopted from my-oura-mcp", works) if token else []
 
     if sandbox:
         outcome = "Oura's sandbox, whose values are invented."

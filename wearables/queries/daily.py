@@ -79,6 +79,7 @@ def _one_device_each(
             if home := provider_of(connection).collection_of(key):
                 offered = _series(who, connection, home, key, days(connection))
                 offers.append((connection, home, offered))
+                # `_choose` would take it whatever a later source held, so that need not be read.
                 is_unbeatable = 2 * len(offered.values) >= span.days and (not needed_on or needed_on in offered.values)
                 if is_unbeatable and who.athlete.preferred_source in ("", connection.provider):
                     break

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from wearables.access import coverages_named
 from wearables.days import DAY, Span, intersect, runs, subtract
 from wearables.models import Athlete, Connection, Coverage
 from wearables.prepared import Prepared
@@ -33,18 +34,13 @@ def _athlete(pk: Any) -> QuerySet[Athlete]:
     return Athlete.objects.filter(pk=pk)
 
 
-@Prepared
-def _coverage(connection: Any, collection: Any) -> QuerySet[Coverage]:
-    return Coverage.objects.filter(connection=connection, collection=collection)
-
-
 def _afresh(connection: Connection) -> Connection | None:
     """None once the lease is lost."""
-    for latest in _held(connection.pk, connection.lease_owner):
-        for athlete in _athlete(latest.athlete_id):
-            latest.athlete = athlete
-            return latest
-    return None
+    held, athletes = _held(connection.pk, connection.lease_owner), _athlete(connection.athlete_id)
+    if not (held and athletes):
+        return None
+    held[0].athlete = athletes[0]
+    return held[0]
 
 
 def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
@@ -74,7 +70,7 @@ def run(connection: Connection, job: Job, *, leased: bool) -> None:
     batch = collection.read(provider_of(connection).fetch(connection, job))
     with transaction.atomic():
         lease.lock(connection, leased=leased)
-        found = _coverage(connection.pk, collection.name)
+        found = coverages_named(connection.pk, collection.name)
         coverage = found[0] if found else connection.coverages.get_or_create(collection=collection.name)[0]
         changes = store(connection, collection, job.span, batch)
         if changes.days:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import cache
 from itertools import groupby, pairwise
@@ -32,16 +33,15 @@ def _sample_lists() -> TypeAdapter[list[HeartRateSample]]:
 
 def _checked(raws: list[Any], batch: Batch) -> Iterable[tuple[Any, HeartRateSample]]:
     """All at once, since there are millions. Only a list with a bad one in it is taken apart."""
-    try:
+    with suppress(ValidationError):
         return zip(raws, _sample_lists().validate_python(raws), strict=True)
-    except ValidationError as error:
-        bad = {int(detail["loc"][0]) for detail in error.errors()}
-    for index in sorted(bad):
+    good = []
+    for raw in raws:
         try:
-            _one_sample().validate_python(raws[index])
+            good.append((raw, _one_sample().validate_python(raw)))
         except ValidationError as error:
-            batch.unreadable.append(unreadable(raws[index], error, "timestamp"))
-    return _checked([raw for index, raw in enumerate(raws) if index not in bad], batch)
+            batch.unreadable.append(unreadable(raw, error, "timestamp"))
+    return good
 
 
 def read(raws: Iterable[Any]) -> Batch:
