@@ -1,4 +1,6 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Literal
 
 from mcpgateway import activity_figures as figures
 from mcpgateway import activity_rows, activity_totals, results
@@ -7,12 +9,14 @@ from mcpgateway.parameters import ACTIVITY_ID, ACTIVITY_TYPE, ATHLETE, OFFSET, S
 from mcpgateway.registry import Call, Result, tool
 from wearables.access import SCREENED, Authorised
 from wearables.analysis import filtering
+from wearables.analysis.buckets import Bucket
 from wearables.analysis.filtering import Term
 from wearables.analysis.sports import is_kind_of
 from wearables.basics.days import Span
 from wearables.basics.text import counted
 from wearables.models import Activity
 from wearables.queries import activities, derived, impossible, one_activity
+from wearables.queries.gaps import Provenance
 
 MOST_ROWS = 400
 
@@ -32,7 +36,31 @@ MOST_ROWS = 400
 def list_activities(call: Call) -> Result:
     """Use to find, rank or total completed workouts, newest first. Keys: all of get_activity (decoupling_pct, rpe,
     race, gear), weekday, month. start_date can be ever."""
-    who, span, wanted, offset = call.who, call.past_span, call["activity_type"], call["offset"] or 0
+    found, offset = _matches(call), call["offset"] or 0
+    sums = {
+        "totals": activity_totals.totals(found.activities, found.rows, found.named, found.withheld_loads),
+        "means": activity_totals.means(found.rows, [*found.named, *found.columns]),
+    }
+    page, matched = _page(found, call["bucket"], slice(offset, offset + min(call["limit"], MOST_ROWS)))
+    body = {"period": results.period(call.past_span), **results.compact(sums), **page}
+    return results.paged(
+        results.answer(call.who, body, found.provenance), "rows", page["rows"], matched=matched, offset=offset
+    )
+
+
+@dataclass(frozen=True)
+class Matches:
+    activities: list[Activity]
+    rows: list[Result]
+    named: list[str]
+    """The keys that were filtered or sorted by."""
+    columns: list[str]
+    withheld_loads: dict[date, float]
+    provenance: Provenance
+
+
+def _matches(call: Call) -> Matches:
+    who, span, wanted = call.who, call.past_span, call["activity_type"]
     terms, order, columns = activity_rows.read(call["where"], call["sort"], call["columns"] or [])
     named = list(dict.fromkeys([term.key for term in terms] + ([order.key] if order else [])))
     found = activities.in_span(who, span)
@@ -54,30 +82,21 @@ def list_activities(call: Call) -> Result:
     if rows and (blank := [key for key in (*columns, *named) if all(row.get(key) is None for row in rows)]):
         notes.append(f"No matched activity has a value for {', '.join(dict.fromkeys(blank))}.")
     found.provenance.add(table.provenance)
+    return Matches(chosen, rows, named, columns, derived.withheld_loads(who, found.recorded, span), found.provenance)
 
-    withheld = derived.withheld_loads(who, found.recorded, span)
-    part = slice(offset, offset + min(call["limit"], MOST_ROWS))
-    if bucket := call["bucket"]:
-        records = activity_totals.by_bucket(chosen, rows, [*named, *columns], withheld, bucket)
-        page = results.table_of(records[part])
+
+def _page(found: Matches, bucket: Bucket | Literal["weekday"] | None, part: slice) -> tuple[Result, int]:
+    """With the number of rows that there are in all."""
+    if bucket:
+        keys = [*found.named, *found.columns]
+        records = activity_totals.by_bucket(found.activities, found.rows, keys, found.withheld_loads, bucket)
         found.provenance.notes.append(
             f"Rows are in the calendar's order. A {bucket} with no match has none, and the range may cut one short."
         )
-    else:
-        records, page = rows, _table(rows[part], columns, named)
-    sums = {
-        "totals": activity_totals.totals(chosen, rows, named, withheld),
-        "means": activity_totals.means(rows, [*named, *columns]),
-    }
-    result = results.answer(who, {"period": results.period(span), **results.compact(sums), **page}, found.provenance)
-    return results.paged(result, "rows", page["rows"], matched=len(records), offset=offset)
-
-
-def _table(rows: list[Result], columns: list[str], named: list[str]) -> Result:
-    """Unless the columns are chosen, what was filtered or sorted by joins the usual ones."""
-    keys = columns or list(dict.fromkeys([*activity_rows.USUAL, *named]))
-    cells = [[row.get(key) for key in keys] for row in rows]
-    return {"columns": keys, "rows": cells} if columns else results.table(keys, cells)
+        return results.table_of(records[part]), len(records)
+    keys = found.columns or list(dict.fromkeys([*activity_rows.USUAL, *found.named]))
+    cells = [[row.get(key) for key in keys] for row in found.rows[part]]
+    return {"columns": keys, "rows": cells} if found.columns else results.table(keys, cells), len(found.rows)
 
 
 def _why_none(who: Authorised, span: Span, of_any_type: list[Activity]) -> str:

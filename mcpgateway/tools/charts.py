@@ -14,7 +14,6 @@ from wearables.basics.errors import UserError
 from wearables.metrics import CATALOGUE
 from wearables.queries import charts, races
 from wearables.queries.keys import known_keys
-from wearables.queries.series import Series
 from wearables.sync.demand import before_blocking
 
 MOST_PANELS = 4
@@ -22,9 +21,20 @@ MOST_RACES = 12
 RACE_NOTE = "For freshness at a race quote its morning_form, which the chart marks with a diamond."
 
 
-def _latest(series: Series) -> Result:
+def _panel_figures(panel: charts.Panel) -> Result:
+    series, metric = panel.series, panel.series.metric
+    if not series.numbers:
+        return {"unit": metric.unit}
     day = max(series.numbers)
-    return {"last_value": shown(series.metric, series.numbers[day]), "last_day": day}
+    figures = {
+        "unit": metric.unit,
+        **statistics(series),
+        "last_value": shown(metric, series.numbers[day]),
+        "last_day": day,
+    }
+    if usual := panel.band.get(day):
+        figures["usual_range"] = [shown(metric, usual.low), shown(metric, usual.high)]
+    return figures
 
 
 @tool("Metric chart", ATHLETE, replace(METRICS, required=True), *date_range(90), SPORT_TYPE)
@@ -37,12 +47,7 @@ def get_metric_chart(call: Call) -> Result | Illustrated:
         )
     before_blocking()
     loaded, panels = charts.metric_panels(who, keys, span_for(call, keys), call["sport_type"])
-    figures = {}
-    for panel in panels:
-        series, metric = panel.series, panel.series.metric
-        figures[metric.key] = {"unit": metric.unit} | (statistics(series) | _latest(series) if series.numbers else {})
-        if series.numbers and (usual := panel.band.get(max(series.numbers))):
-            figures[metric.key]["usual_range"] = [shown(metric, usual.low), shown(metric, usual.high)]
+    figures = {panel.series.metric.key: _panel_figures(panel) for panel in panels}
     body = {"period": results.period(loaded.span), "metrics": figures} | sources_of([panel.series for panel in panels])
     result = results.answer(who, body, loaded.provenance)
     if empty := [key for key in keys if key not in figures]:
@@ -64,12 +69,7 @@ def _morning(fitness: charts.Fitness, day: date) -> Result:
     return results.compact(races.morning(partial(_shown, fitness), day))
 
 
-@tool("Training load chart", ATHLETE, *date_range(90))
-def get_training_load_chart(call: Call) -> Result | Illustrated:
-    """Use to show fitness, fatigue, form and load as a picture, with key figures. A future end_date adds the
-    projection."""
-    before_blocking()
-    fitness = charts.fitness(call.who, call.span)
+def _load_figures(fitness: charts.Fitness) -> Result:
     loaded = fitness.loaded
     ctl = loaded.series["ctl"]
     actual = list(ctl.numbers)
@@ -94,8 +94,17 @@ def get_training_load_chart(call: Call) -> Result | Illustrated:
     if actual:
         body["ctl_change"] = shown(ctl.metric, ctl.numbers[actual[-1]] - ctl.numbers[actual[0]])
         body["total_load"] = results.rounded(sum(loaded.series["load"].numbers.values()))
-    result = results.answer(call.who, body, loaded.provenance)
-    if not marks:
+    return body
+
+
+@tool("Training load chart", ATHLETE, *date_range(90))
+def get_training_load_chart(call: Call) -> Result | Illustrated:
+    """Use to show fitness, fatigue, form and load as a picture, with key figures. A future end_date adds the
+    projection."""
+    before_blocking()
+    fitness = charts.fitness(call.who, call.span)
+    result = results.answer(call.who, _load_figures(fitness), fitness.loaded.provenance)
+    if not {"latest", "projected"} & set(result):
         return results.add_note(result, "Nothing to draw: there are no fitness values in this range.")
 
     with lazy.importing:

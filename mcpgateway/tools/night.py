@@ -20,6 +20,7 @@ KEYS = (*SLEEP, "wake_time", "in_bed_h", "utc_offset_h")
 MOST_BYTES = 3000
 # Minutes to a step of the stages and of the curves. The first pair that fits is used.
 STEPS_MIN = ((5, 15), (5, 20), (5, 30), (10, 30), (15, 30), (20, 60), (30, 60), (60, 120))
+ONLY_TOTALS = "Only daily figures are known of this night: their source gives no stages or curves."
 MINUTE = timedelta(minutes=1)
 
 
@@ -33,17 +34,15 @@ def get_night(call: Call) -> Result:
     record, provenance = one_day.night_record(who, day, loaded), loaded.provenance
     if record and record.naps:
         body["naps"] = results.table_of([_stay(nap) for nap in record.naps])
-    if not (record and record.main):
-        has_totals = any(each.metric.key != "naps_h" for each in filled)
-        provenance.notes.append(
-            "Only daily figures are known of this night: their source gives no stages or curves."
-            if has_totals
-            else _no_night(who, day)
-        )
-        return results.answer(who, body, provenance)
+    if record and record.main:
+        return _with_its_course(call, body, record, record.main, provenance)
+    has_totals = any(each.metric.key != "naps_h" for each in filled)
+    return results.answer(who, body, provenance, [ONLY_TOTALS if has_totals else _no_night(who, day)])
 
-    zone = who.athlete.zone
-    body |= _lowest_pulse(record.main, zone, body.get("lowest_hr"), provenance)
+
+def _with_its_course(call: Call, body: Result, record: NightRecord, main: Sleep, provenance: Provenance) -> Result:
+    who, zone = call.who, call.who.athlete.zone
+    body |= _lowest_pulse(main, zone, body.get("lowest_hr"), provenance)
     if len(record.parts) > 1:
         body["parts"] = results.table_of([_stay(part) for part in record.parts])
     provenance.notes += _lacking(record) + _clock_changes(record, zone)

@@ -63,8 +63,16 @@ def _column(name: str, sport: str) -> Column:
     return COLUMNS.get(name) or Column(clean(name, 40), 1, 2)
 
 
-def _wanted(call: Call, available: list[str], left_out: str) -> tuple[list[str], list[str]]:
+def _columns(call: Call, activity: Activity, recording: Recording) -> tuple[dict[str, Column], list[str]]:
     """The streams to show, and those asked for that the activity lacks."""
+    available, left_out = (
+        [clean(name, 40) for name in recording.streams],
+        " ".join(activities.ignored_notes([activity])),
+    )
+    if not available and left_out:
+        raise UserError(f"No stream is left to show: use get_activity. {left_out}")
+    if not available:
+        raise UserError("This activity has no recorded streams, as with one entered by hand: use get_activity.")
     spelling = {name.lower(): name for name in available} | STREAM_WORDS | {c.key: name for name, c in COLUMNS.items()}
     asked = [name for name in call["types"] or [] if name.lower() != "time"]
     if any(map(is_coordinate, asked)) and "location" not in call.who.categories:
@@ -72,7 +80,7 @@ def _wanted(call: Call, available: list[str], left_out: str) -> tuple[list[str],
     names = [
         spelling.get(name.lower(), name) for each in asked for name in (("lat", "lng") if each == "latlng" else (each,))
     ]
-    found = [name for name in dict.fromkeys(names or DEFAULT_STREAMS) if name in available]
+    found = {name: _column(name, activity.sport) for name in names or DEFAULT_STREAMS if name in available}
     if names and not found:
         remedy = f"pass types from {', '.join(available)}. {left_out}".strip()
         raise UserError(f"This activity has no {quoted(names[0])} stream: {remedy}")
@@ -90,28 +98,28 @@ def get_activity_streams(call: Call) -> Result:
     """Use for how a workout unfolded over time: means and peaks per time slice, and whole-workout summaries."""
     activity, connection = one_activity.own_with_detail(call.who, call["activity_id"])
     recording = one_activity.recording(call.who, connection, activity)
-    left_out = " ".join(activities.ignored_notes([activity]))
-    if not recording.streams and left_out:
-        raise UserError(f"No stream is left to show: use get_activity. {left_out}")
-    if not recording.streams:
-        raise UserError("This activity has no recorded streams, as with one entered by hand: use get_activity.")
-    available = [clean(name, 40) for name in recording.streams]
-    names, lacking = _wanted(call, available, left_out)
-    columns = {name: _column(name, activity.sport) for name in names}
-    weights = streams.weights(recording.times)
+    columns, lacking = _columns(call, activity, recording)
+    head = heading(activity) | _whole(recording, columns, is_timed="time" not in activity.ignored)
     notes = recording.notes + ([f"This activity has no {', '.join(lacking)}."] if lacking else [])
-    head = heading(activity) | {
-        "samples": len(recording.times),
-        "elapsed_s": rounded(recording.times[-1] - recording.times[0] + weights[-1]),
-        "recorded_s": rounded(sum(weights)),
+    return _sliced_to_fit(call, head, recording, columns, provenance_of(call, connection, activity, notes))
+
+
+def _whole(recording: Recording, columns: dict[str, Column], *, is_timed: bool) -> Result:
+    times, weights = recording.times, streams.weights(recording.times)
+    lengths = {"elapsed_s": rounded(times[-1] - times[0] + weights[-1]), "recorded_s": rounded(sum(weights))}
+    available = [clean(name, 40) for name in recording.streams if name not in ("lat", "lng")]
+    return {
+        "samples": len(times),
+        **(lengths if is_timed else {}),
         "summary": {c.key: _summary(c, recording.streams[n], weights) for n, c in columns.items() if not c.is_position},
-        "available": [name for name in available if name not in ("lat", "lng")]
-        + (["latlng"] if "lat" in available else []),
+        "available": available + (["latlng"] if "lat" in recording.streams else []),
     }
-    if "time" in activity.ignored:
-        del head["elapsed_s"], head["recorded_s"]
-    provenance = provenance_of(call, connection, activity, notes)
-    points = min(call["points"], 2000)
+
+
+def _sliced_to_fit(
+    call: Call, head: Result, recording: Recording, columns: dict[str, Column], provenance: gaps.Provenance
+) -> Result:
+    points, weights = min(call["points"], 2000), streams.weights(recording.times)
     while True:
         width, slices = streams.slices(recording.times, points)
         table = results.table_of([_row(recording, columns, weights, part, width > 1) for part in slices])

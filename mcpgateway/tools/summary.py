@@ -19,6 +19,8 @@ from wearables.queries.training import Totals
 MOST_SPORT_ROWS = 120
 NIGHTS = ("total_h", "avg_hrv")
 LABELS = {"week": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}
+Periods = dict[str, tuple[Totals, bool]]
+"""By label, each with whether it is partial."""
 
 
 @tool(
@@ -42,38 +44,35 @@ def get_training_summary(call: Call) -> Result:
     periods = _periods(call, whole, bucket)
     if connection:
         provenance.notes += _edge_notes(call, whole, bucket, connection)
-    nights = daily.load_if_any(who, NIGHTS if call["with_sleep"] and _lived(whole) else (), _lived(whole) or span)
-    provenance.add(nights.provenance)
-    by_sport = [
-        {bucket: label, "sport": sport} | totals.volume(done)
-        for label, (part, _) in periods.items()
-        for sport, done in _by_sport(part).items()
-    ]
-    if len(by_sport) > MOST_SPORT_ROWS:
-        by_sport = []
-        provenance.notes.append(f"The range is too long to split each {bucket} by sport: ask for a shorter one.")
-    has_training = bool(activities.recorders(who))
-    body = {
-        "period": results.period(span),
-        "sport_type": call["sport_type"],
-        "total": results.compact(totals.figures(whole, has_training) | {"monotony": None}) if periods else None,
-        "total_by_sport": {
-            sport: results.compact(totals.volume(done) | totals.mix(done)) for sport, done in _by_sport(whole).items()
-        },
-        **results.table_of(
-            [
-                {bucket: label} | totals.figures(part, has_training) | _nights(nights, part.span)
-                for label, (part, _) in periods.items()
-            ]
-        ),
-        "partial": [label for label, (_, is_partial) in periods.items() if is_partial],
-        "by_sport": results.table_of(by_sport) if by_sport else None,
-    }
+    body = {"period": results.period(span), "sport_type": call["sport_type"]}
+    body |= _tables(call, whole, periods, bucket, provenance)
 
     def advice(newest_dropped: list[Any]) -> str:
         return f"For the rest, pass start_date={span.start} and end_date={periods[newest_dropped[0]][0].span.end}."
 
     return results.keep_latest(results.answer(who, results.compact(body) | {"rows": body["rows"]}, provenance), advice)
+
+
+def _tables(call: Call, whole: Totals, periods: Periods, bucket: Bucket, provenance: Provenance) -> Result:
+    lived, has_training = _lived(whole), bool(activities.recorders(call.who))
+    nights = daily.load_if_any(call.who, NIGHTS if call["with_sleep"] and lived else (), lived or whole.span)
+    provenance.add(nights.provenance)
+    rows, by_sport = [], []
+    for label, (part, _) in periods.items():
+        rows.append({bucket: label} | totals.figures(part, has_training) | _nights(nights, part.span))
+        by_sport += [{bucket: label, "sport": sport} | totals.volume(done) for sport, done in _by_sport(part).items()]
+    if len(by_sport) > MOST_SPORT_ROWS:
+        by_sport = []
+        provenance.notes.append(f"The range is too long to split each {bucket} by sport: ask for a shorter one.")
+    return {
+        "total": results.compact(totals.figures(whole, has_training) | {"monotony": None}) if periods else None,
+        "total_by_sport": {
+            sport: results.compact(totals.volume(done) | totals.mix(done)) for sport, done in _by_sport(whole).items()
+        },
+        **results.table_of(rows),
+        "partial": [label for label, (_, is_partial) in periods.items() if is_partial],
+        "by_sport": results.table_of(by_sport) if by_sport else None,
+    }
 
 
 def _span(call: Call) -> Span:
@@ -148,9 +147,8 @@ def _edge_notes(call: Call, whole: Totals, bucket: Bucket, connection: Connectio
     return found
 
 
-def _periods(call: Call, whole: Totals, bucket: Bucket) -> dict[str, tuple[Totals, bool]]:
-    """Each with whether it is partial. A week with no training is a row of zeros, but only once it has been synced
-    and training has begun."""
+def _periods(call: Call, whole: Totals, bucket: Bucket) -> Periods:
+    """A week with no training is a row of zeros, but only once it has been synced and training has begun."""
     known = synced_days_of(call.who, activities.counted_sources(call.who))
     days = [a.day for a in whole.recorded + whole.detected] + [e.event.start_day for e in whole.sessions_planned]
     days += [day for day, load in whole.daily_load.items() if load]

@@ -39,10 +39,9 @@ def read(members, intake):
         tally = intake.report.tally(member.name)
         for name, payloads in content.items():
             layer = intake.staging.layer("toy", name)
-            streams = {each["id"]: each.pop("streams") for each in payloads if "streams" in each}
+            held = {p["id"]: {f"{k} {p['id']}": p.pop(k) for k in ("streams", "laps") if k in p} for p in payloads}
             for record in TOY.collections[name].read(payloads).records:
-                details = {f"streams {key}": value for key, value in streams.items() if key == record.remote_id}
-                intake.staging.add(layer, replace(record, details=details))
+                intake.staging.add(layer, replace(record, details=held[record.remote_id]))
                 tally.count(record.day)
             days = [date.fromisoformat(each["day"]) for each in payloads]
             layer.spans.append(Span(min(days), max(days)))

@@ -50,3 +50,21 @@ class Recording:
     notes: list[str]
     bad_pace: list[bool]
     """By sample, whether the athlete marked its pace as bad. The distance stream is whole all the same."""
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A lap, or a stretch that was detected."""
+
+    kind: str
+    label: str
+    start_s: float | None
+    elapsed_s: float | None
+    distance_m: float | None
+    avg_watts: float | None
+    max_watts: float | None
+    avg_hr: float | None
+    max_hr: float | None
+    cadence_rpm: float | None
+    speed_mps: float | None
+    grade_adjusted_mps: float | None

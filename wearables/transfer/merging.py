@@ -32,6 +32,7 @@ class Merge:
         self.coverage, _ = self.connection.coverages.get_or_create(collection=self.layer.collection)
         self.days = self.staging.days(self.layer)
         self._changed_days: set[date] = set()
+        self._changed_ids: set[str] = set()
 
     def beside_synced(self) -> None:
         """Leaves other origins alone."""
@@ -43,7 +44,9 @@ class Merge:
         for remote_id, key, compressed in self.staging.details(self.layer):
             document = self.documents.defer("body").get(origin=self.layer.origin, remote_id=remote_id)
             fields = {"document": document, "version": document.digest, "compressed": compressed}
-            if self.connection.details.filter(key=key, version=document.digest).exclude(compressed=compressed).exists():
+            is_here = self.connection.details.filter(key=key, version=document.digest, compressed=compressed).exists()
+            if not is_here and remote_id not in self._changed_ids:
+                self._changed_ids.add(remote_id)
                 self.report.stored += 1
                 self.report.removed += 1
                 self.report.already_here -= 1
@@ -146,6 +149,7 @@ class Merge:
             before = {key: (digest, day) for key, digest, day in same.values_list("remote_id", "digest", "day")}
             changed = [each for each in new if before.get(each.remote_id) != (each.digest, each.day)]
             store.write(changed)
+            self._changed_ids |= {each.remote_id for each in changed}
             self._changed_days |= {each.day for each in changed}
             self._changed_days |= {before[each.remote_id][1] for each in changed if each.remote_id in before}
             better_days = self.documents.filter(origin__lt=origin, day__in={each.day for each in changed})

@@ -6,7 +6,7 @@ from mcpgateway.dates import read_period, read_span
 from mcpgateway.parameters import ATHLETE, OFFSET, Parameter, date_range
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded, scaled
-from mcpgateway.tools.intervals.workouts import WorkoutDetails
+from mcpgateway.tools.intervals.steps import WorkoutDetails
 from wearables.analysis.pace import clock
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
@@ -51,8 +51,16 @@ def get_events(call: Call) -> Result:
     sickness. Default: today to +28d."""
     if call["event_id"]:
         return _one(call)
-    who, wanted = call.who, _categories(call["category"] or "")
-    connection = setup.training_source(who)
+    span, entries, provenance = _found(call, _categories(call["category"] or ""))
+    records = _records(call, entries, provenance)
+    _add_steps(call, span, entries, records, provenance)
+    outcomes = Counter(entry.outcome for entry in entries if entry.outcome)
+    head = {"period": results.period(span)} | results.compact({"sessions": dict(outcomes)})
+    return results.paged_table(call.who, head, records, provenance, call["offset"])
+
+
+def _found(call: Call, wanted: tuple[str, ...]) -> tuple[Span, list[Entry], Provenance]:
+    who, connection = call.who, setup.training_source(call.who)
     is_unbounded = bool(wanted) and "WORKOUT" not in wanted and not call.sent & {"days_back", "start_date", "end_date"}
     span = races.whole_calendar(who, connection) if is_unbounded else _span(call)
     everything, provenance = events.overlapping(who, span, wanted)
@@ -65,11 +73,7 @@ def get_events(call: Call) -> Result:
         span = Span(entries[0].event.start_day, max(entry.event.end_day for entry in entries))
     if len(entries) > len(everything):
         provenance.notes.append(f"Category {races.UNPLANNED} is an activity marked as a race, with no calendar entry.")
-    records = _records(call, entries, provenance)
-    _add_steps(call, span, entries, records, provenance)
-    outcomes = Counter(entry.outcome for entry in entries if entry.outcome)
-    head = {"period": results.period(span)} | results.compact({"sessions": dict(outcomes)})
-    return results.paged_table(who, head, records, provenance, call["offset"])
+    return span, entries, provenance
 
 
 def _span(call: Call) -> Span:

@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from datetime import date
 
 from mcpgateway import results
@@ -10,6 +11,7 @@ from wearables.analysis.possible import MOST_LOAD_A_DAY
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted
+from wearables.models import Event
 from wearables.providers.intervals.queries import projection, true_fitness
 from wearables.providers.intervals.queries.projection import MOST_DAYS, Course, Outlook
 from wearables.queries import events
@@ -41,37 +43,39 @@ def project_fitness(call: Call) -> Result:
     plan = outlook.plan()
     course, scenario = _scenario(call, outlook, changed)
     outlook.provenance.notes += _notes(call, outlook, plan, changed, shown)
-
-    def beside_plan(day: date, prefix: str = "") -> Result:
-        own = _values((course or plan).states[day], outlook, prefix)
-        return own | (_values(plan.states[day], outlook, f"plan_{prefix}") if course else {})
-
-    def row(day: date) -> Result:
-        loads = {"load": course, "plan_load": plan} if course else {"load": plan}
-        return (
-            {"day": day} | {k: rounded(each.loads.get(day, Pair()).atl) for k, each in loads.items()} | beside_plan(day)
-        )
-
-    def on_race_day(race: Entry) -> Result:
-        event = race.event
-        figures = {"day": event.start_day, "name": event.name, "category": event.category}
-        figures |= beside_plan(event.start_day - DAY, "morning_")
-        if course:
-            gain = course.states[event.start_day - DAY].form - plan.states[event.start_day - DAY].form
-            figures["morning_form_vs_plan"] = rounded(gain, 1)
-        return figures
-
-    end = {"day": shown.end} | beside_plan(shown.end) | beside_plan(shown.end - DAY, "morning_")
-    body = {
-        "period": results.period(shown),
-        "scenario": scenario,
-        "today": _values(outlook.now, outlook),
-        "races": [on_race_day(race) for race in races],
-        "end": end,
-        **results.table_of([row(day) for day in shown]),
-    }
+    body = {"period": results.period(shown), "scenario": scenario} | _Figures(outlook, plan, course).of(shown, races)
     result = results.answer(who, results.compact(body), outlook.provenance)
     return results.keep_latest(result, lambda dropped: f"For the rest, pass end_date={dropped[0]}.")
+
+
+@dataclass(frozen=True)
+class _Figures:
+    outlook: Outlook
+    plan: Course
+    scenario: Course | None
+
+    def of(self, shown: Span, races: list[Entry]) -> Result:
+        return {
+            "today": _values(self.outlook.now, self.outlook),
+            "races": [self._race(race.event) for race in races],
+            "end": {"day": shown.end} | self._on(shown.end) | self._on(shown.end - DAY, "morning_"),
+            **results.table_of([{"day": day} | self._loads(day) | self._on(day) for day in shown]),
+        }
+
+    def _on(self, day: date, prefix: str = "") -> Result:
+        own = _values((self.scenario or self.plan).states[day], self.outlook, prefix)
+        return own | (_values(self.plan.states[day], self.outlook, f"plan_{prefix}") if self.scenario else {})
+
+    def _loads(self, day: date) -> Result:
+        courses = {"load": self.scenario, "plan_load": self.plan} if self.scenario else {"load": self.plan}
+        return {key: rounded(course.loads.get(day, Pair()).atl) for key, course in courses.items()}
+
+    def _race(self, race: Event) -> Result:
+        eve = race.start_day - DAY
+        figures = {"day": race.start_day, "name": race.name, "category": race.category} | self._on(eve, "morning_")
+        if self.scenario:
+            figures["morning_form_vs_plan"] = rounded(self.scenario.states[eve].form - self.plan.states[eve].form, 1)
+        return figures
 
 
 def _end(call: Call, today: date, races: list[Entry]) -> date:

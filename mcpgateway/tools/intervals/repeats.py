@@ -4,17 +4,14 @@ from mcpgateway import activity_figures, results, splits
 from mcpgateway.parameters import ACTIVITY_ID, ATHLETE, OFFSET, Parameter
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded
-from mcpgateway.tools.intervals.workouts import step_text
+from mcpgateway.tools.intervals.steps import step_text
 from mcpgateway.tools.recordings import heading, provenance_of
 from wearables.analysis.pace import clock
 from wearables.basics.errors import UserError
-from wearables.basics.text import clean
 from wearables.models import Activity, Connection
-from wearables.providers.activities import named
-from wearables.providers.intervals import shapes
+from wearables.providers.activities import Interval, named
 from wearables.providers.intervals.account import INTERVALS
-from wearables.providers.intervals.queries import plans, recordings, setup
-from wearables.providers.intervals.queries.targets import Scale
+from wearables.providers.intervals.queries import plans, recordings, setup, workouts
 from wearables.queries import events, one_activity
 
 MOST_INTERVALS_PAIRED = 600
@@ -41,13 +38,12 @@ def get_activity_intervals(call: Call) -> Result:
 
 
 def _beside_plan(
-    call: Call, connection: Connection, activity: Activity, intervals: list[shapes.Interval]
+    call: Call, connection: Connection, activity: Activity, intervals: list[Interval]
 ) -> tuple[Result, list[Result], list[str]]:
     notes = []
     sports, event = setup.Sports.of(connection), events.plan_for(call.who, connection, activity)
     unit, target_unit = sports.paces.of(activity.sport), sports.paces.for_any(activity.sport)
-    scale = Scale.of(shapes.Activity.model_validate(activity.document.payload))
-    steps = plans.steps_of(event.document.payload.get("workout_doc"), scale, activity.ignored) if event else []
+    steps = workouts.steps_done(event, activity) if event else []
     if steps is None:
         notes.append("The plan's steps could not be read: see get_activity.")
     steps = steps or []
@@ -63,18 +59,18 @@ def _beside_plan(
         records.append(
             {
                 "n": index + 1,
-                "type": clean(interval.type or "", 20),
-                "label": clean(interval.label or "", 60),
-                "start_s": rounded(interval.start_time),
-                "duration": clock(interval.elapsed_time) if interval.elapsed_time and is_timed else None,
-                "distance_m": rounded(interval.distance or None),
-                "avg_watts": rounded(interval.average_watts),
+                "type": interval.kind,
+                "label": interval.label,
+                "start_s": rounded(interval.start_s),
+                "duration": clock(interval.elapsed_s) if interval.elapsed_s and is_timed else None,
+                "distance_m": rounded(interval.distance_m),
+                "avg_watts": rounded(interval.avg_watts),
                 "max_watts": rounded(interval.max_watts),
-                "avg_bpm": rounded(interval.average_heartrate or None),
-                "max_bpm": rounded(interval.max_heartrate or None),
-                **activity_figures.cadence(activity.sport, interval.average_cadence),
-                "pace": unit.of(interval.average_speed) if unit else None,
-                "grade_adjusted_pace": unit.of(interval.gap) if unit else None,
+                "avg_bpm": rounded(interval.avg_hr),
+                "max_bpm": rounded(interval.max_hr),
+                **activity_figures.cadence(activity.sport, interval.cadence_rpm),
+                "pace": unit.of(interval.speed_mps) if unit else None,
+                "grade_adjusted_pace": unit.of(interval.grade_adjusted_mps) if unit else None,
                 "planned": step_text(step, target_unit) if step else None,
                 "result": step.verdict(interval) if step else None,
             }
@@ -100,9 +96,7 @@ def _beside_plan(
     return head, records, notes
 
 
-def _verdict_notes(
-    paired: list[tuple[plans.PlannedStep, shapes.Interval]], steps: list[plans.PlannedStep]
-) -> list[str]:
+def _verdict_notes(paired: list[tuple[plans.PlannedStep, Interval]], steps: list[plans.PlannedStep]) -> list[str]:
     notes = []
     if unknown := list(dict.fromkeys(step.as_written for step in steps if step.kind and step.target is None)):
         notes.append(
@@ -113,7 +107,7 @@ def _verdict_notes(
         notes.append(f"Some targets cannot be judged, since their intervals have no usable {named(lacking)}.")
     if any(step.has_cadence for step in steps):
         notes.append("Cadence targets are not judged.")
-    if any(step.kind == "pace" and interval.gap for step, interval in paired):
+    if any(step.kind == "pace" and interval.grade_adjusted_mps for step, interval in paired):
         notes.append("Pace targets are judged by gradient-adjusted pace, as the athlete's zones are.")
     if any(not step.is_work for step, _ in paired):
         notes.append("work_intervals leaves out warm-up, recoveries and cool-down, where going easy is no miss.")

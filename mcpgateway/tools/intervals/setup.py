@@ -3,17 +3,13 @@ from mcpgateway.activity_figures import range_text
 from mcpgateway.parameters import ATHLETE, OFFSET, Parameter
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded, scaled
-from mcpgateway.tools.intervals.workouts import step_text
-from wearables.analysis import zones
-from wearables.analysis.zones import Kind
+from mcpgateway.tools.intervals.steps import step_text
+from wearables.access import Authorised
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
-from wearables.basics.text import clean, counted, name_key, quoted
-from wearables.providers.intervals import shapes
+from wearables.basics.text import counted, name_key, quoted
 from wearables.providers.intervals.account import INTERVALS
-from wearables.providers.intervals.queries import setup
-from wearables.providers.intervals.queries.plans import steps_of
-from wearables.providers.intervals.queries.targets import Scale
+from wearables.providers.intervals.queries import profile, setup, workouts
 from wearables.queries import daily, status
 from wearables.queries.gaps import Provenance
 
@@ -28,57 +24,54 @@ def get_athlete_profile(call: Call) -> Result:
         "today": athlete.today(),
         "sources": {each.connection.source: each.state for each in status.statuses(who)},
     }
-    provenance = Provenance()
-    if any(each.provider == INTERVALS for each in who.connections):
-        profiles, provenance = setup.current(who, "profile", shapes.Profile)
-        weights = daily.load_if_any(who, ["weight_kg"], Span.ending(athlete.today(), 90)).series["weight_kg"].numbers
-        for profile in profiles:
-            body |= {"intervals_id": profile.id, "intervals_name": clean(profile.name or "", 100)}
-            body |= {"sex": clean(profile.sex or "", 10), "weight_kg": rounded(profile.icu_weight or None, 1)}
-        if weights:
-            body |= {"weight_kg": rounded(weights[max(weights)], 1), "weighed_on": max(weights)}
-        elif body.get("weight_kg"):
-            provenance.notes.append("weight_kg is from the athlete's settings, not a recent measurement.")
-    return results.answer(who, results.compact(body), provenance)
+    entered, provenance = _entered(who) if any(c.provider == INTERVALS for c in who.connections) else ({}, Provenance())
+    return results.answer(who, results.compact(body | entered), provenance)
+
+
+def _entered(who: Authorised) -> tuple[Result, Provenance]:
+    person, provenance = profile.person(who)
+    weights = daily.load_if_any(who, ["weight_kg"], Span.ending(who.athlete.today(), 90)).series["weight_kg"].numbers
+    body: Result = {}
+    if person:
+        body |= {"intervals_id": person.id, "intervals_name": person.name}
+        body |= {"sex": person.sex, "weight_kg": rounded(person.weight_kg, 1)}
+    if weights:
+        body |= {"weight_kg": rounded(weights[max(weights)], 1), "weighed_on": max(weights)}
+    elif body.get("weight_kg"):
+        provenance.notes.append("weight_kg is from the athlete's settings, not a recent measurement.")
+    return body, provenance
 
 
 @tool("Sport settings", ATHLETE)
 def get_sport_settings(call: Call) -> Result:
     """Use for current FTP, LTHR, maximum heart rate and threshold pace by sport, with zones in W, bpm and pace."""
-    groups, provenance = setup.current(call.who, "sport_settings", shapes.SportSettings)
+    groups, provenance = profile.thresholds(call.who)
     sports = setup.Sports.of(setup.training_source(call.who))
     if not groups:
         provenance.notes.append("No sport settings are stored: they are set at Intervals.icu.")
     return results.answer(call.who, {"sports": [_group(group, sports) for group in groups]}, provenance)
 
 
-def _group(group: shapes.SportSettings, sports: setup.Sports) -> Result:
-    unit = sports.paces.for_any(group.types[0] if group.types else "")
-    ranges = Scale.of(group).zones
-
-    def named(kind: Kind, names: list[str]) -> dict[str, str]:
-        return {
-            clean(f"Z{index + 1} {''.join(names[index : index + 1])}", 40): range_text(kind, bounds, unit)
-            for index, bounds in enumerate(ranges[kind])
-        }
-
-    sweet_spot = None
-    if group.ftp and group.sweet_spot_min and group.sweet_spot_max:
-        (_, low), (_, high) = zones.watts([group.sweet_spot_min, group.sweet_spot_max], group.ftp)
-        sweet_spot = f"{range_text('power', (low or 0, high), unit)}, overlapping the zones"
+def _group(group: profile.Thresholds, sports: setup.Sports) -> Result:
+    unit = sports.paces.for_any(group.sports[0] if group.sports else "")
+    zones = {
+        kind: {name: range_text(kind, bounds, unit) for name, bounds in named.items()}
+        for kind, named in group.zones.items()
+    }
+    sweet_spot = group.sweet_spot_w and f"{range_text('power', group.sweet_spot_w, unit)}, overlapping the zones"
     return results.compact(
         {
-            "types": [clean(sport, 40) for sport in group.types] + (["all others"] if group.other else []),
-            "ftp_w": rounded(group.ftp or None),
-            "indoor_ftp_w": rounded(group.indoor_ftp or None),
-            "w_prime_j": rounded(group.w_prime or None),
-            "lthr_bpm": rounded(group.lthr or None),
-            "max_hr_bpm": rounded(group.max_hr or None),
-            "threshold_pace": unit.of(group.threshold_pace),
-            "power_zones": named("power", group.power_zone_names),
+            "types": group.sports + (["all others"] if group.covers_other_sports else []),
+            "ftp_w": rounded(group.ftp_w),
+            "indoor_ftp_w": rounded(group.indoor_ftp_w),
+            "w_prime_j": rounded(group.w_prime_j),
+            "lthr_bpm": rounded(group.lthr_bpm),
+            "max_hr_bpm": rounded(group.max_hr_bpm),
+            "threshold_pace": unit.of(group.threshold_mps),
+            "power_zones": zones["power"],
             "sweet_spot": sweet_spot,
-            "hr_zones": named("hr", group.hr_zone_names),
-            "pace_zones": named("pace", group.pace_zone_names),
+            "hr_zones": zones["hr"],
+            "pace_zones": zones["pace"],
         }
     )
 
@@ -86,27 +79,24 @@ def _group(group: shapes.SportSettings, sports: setup.Sports) -> Result:
 @tool("Gear", ATHLETE, OFFSET)
 def get_gear(call: Call) -> Result:
     """Use for bikes, shoes and components: lifetime distance, hours and service reminders."""
-    gear, provenance = setup.current(call.who, "gear", shapes.Gear)
+    gear, provenance = profile.gear(call.who)
     if not gear:
         provenance.notes.append("No gear is stored: it is added at Intervals.icu.")
-    records = [
-        {
-            "id": item.id,
-            "type": clean(item.type or "", 40),
-            "name": clean(item.name or "", 100),
-            "distance_km": scaled(item.distance, 1000),
-            "time_h": scaled(item.time, 3600),
-            "activities": rounded(item.activities),
-            "retired_on": clean(item.retired or "", 40)[:10],
-            "reminders": "; ".join(
-                clean(each.name or "reminder", 60) + (f": {each.percent_used:.0f}% used" if each.percent_used else "")
-                for each in item.reminders
-            ),
-            "notes": clean(item.notes or ""),
-        }
-        for item in sorted(gear, key=lambda item: bool(item.retired))
-    ]
-    return results.paged_table(call.who, {}, records, provenance, call["offset"])
+    return results.paged_table(call.who, {}, list(map(_gear, gear)), provenance, call["offset"])
+
+
+def _gear(item: profile.Gear) -> Result:
+    return {
+        "id": item.id,
+        "type": item.kind,
+        "name": item.name,
+        "distance_km": scaled(item.distance_m, 1000),
+        "time_h": scaled(item.time_s, 3600),
+        "activities": rounded(item.activities),
+        "retired_on": item.retired_on,
+        "reminders": "; ".join(name + (f": {used:.0f}% used" if used else "") for name, used in item.reminders),
+        "notes": item.notes,
+    }
 
 
 @tool(
@@ -118,44 +108,40 @@ def get_gear(call: Call) -> Result:
 )
 def list_workouts(call: Call) -> Result:
     """Use to search the library of saved workouts; with workout_id, gives its steps. For the plan use get_events."""
-    workouts, provenance = setup.library(call.who)
-    if call["workout_id"]:
-        return _workout(call, workouts, provenance)
+    saved, provenance = workouts.library(call.who)
+    return (_workout if call["workout_id"] else _matching)(call, saved, provenance)
+
+
+def _matching(call: Call, saved: list[workouts.Saved], provenance: Provenance) -> Result:
     words = name_key(call["query"] or "").split()
-    records = [
-        _summary(workout)
-        for workout in sorted(workouts, key=lambda each: (each.folder or "", each.name or ""))
-        if all(word in name_key(f"{workout.name} {workout.folder} {workout.type}") for word in words)
-    ]
-    if not workouts:
+    found = [w for w in saved if all(word in name_key(f"{w.name} {w.folder} {w.sport}") for word in words)]
+    if not saved:
         provenance.notes.append("No saved workouts are stored. Planned ones are in get_events.")
-    elif not records:
-        saved = counted(len(workouts), "saved workout")
-        provenance.notes.append(f"Of {saved}, none has all those words: leave out query to list them.")
-    return results.paged_table(call.who, {}, records, provenance, call["offset"])
+    elif not found:
+        held = counted(len(saved), "saved workout")
+        provenance.notes.append(f"Of {held}, none has all those words: leave out query to list them.")
+    return results.paged_table(call.who, {}, list(map(_summary, found)), provenance, call["offset"])
 
 
-def _summary(workout: shapes.Workout) -> Result:
-    # The library sends 0 for what is not set.
+def _summary(workout: workouts.Saved) -> Result:
     return {
         "id": workout.id,
-        "folder": clean(workout.folder or "", 60),
-        "name": clean(workout.name or "", 100),
-        "type": clean(workout.type or "", 40),
-        "moving_min": scaled(workout.moving_time or None, 60, 0),
-        "distance_km": scaled(workout.distance or None, 1000),
-        "load": rounded(workout.icu_training_load or None),
+        "folder": workout.folder,
+        "name": workout.name,
+        "type": workout.sport,
+        "moving_min": scaled(workout.moving_s, 60, 0),
+        "distance_km": scaled(workout.distance_m, 1000),
+        "load": rounded(workout.load),
     }
 
 
-def _workout(call: Call, workouts: list[shapes.Workout], provenance: Provenance) -> Result:
-    workout = next((each for each in workouts if each.id == call["workout_id"]), None)
+def _workout(call: Call, saved: list[workouts.Saved], provenance: Provenance) -> Result:
+    workout = next((each for each in saved if each.id == call["workout_id"]), None)
     if workout is None:
         raise UserError(f"The library has no workout {quoted(call['workout_id'])}: leave out workout_id to list them.")
-    sports, sport = setup.Sports.of(setup.training_source(call.who)), workout.type or ""
-    unit = sports.paces.for_any(sport)
-    steps = steps_of(workout.workout_doc, Scale.of(sports.group(sport)))
-    if steps is None:
+    sports = setup.Sports.of(setup.training_source(call.who))
+    if (steps := workout.steps(sports)) is None:
         provenance.notes.append("Its steps could not be read: see the description.")
-    detail = {"description": clean(workout.description or "", 2000), "steps": [step_text(s, unit) for s in steps or []]}
-    return results.answer(call.who, results.compact(_summary(workout) | detail), provenance)
+    texts = [step_text(step, sports.paces.for_any(workout.sport)) for step in steps or []]
+    body = _summary(workout) | {"description": workout.description, "steps": texts}
+    return results.answer(call.who, results.compact(body), provenance)

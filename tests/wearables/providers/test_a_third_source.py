@@ -354,3 +354,13 @@ def test_its_file_is_uploaded_with_no_answer_about_the_ring(alex, server, coach,
 def test_new_streams_alone_are_a_change(alex, toy_file):
     assert "Stored 1 " in import_file(alex, toy_file(workouts=[workout(alex, 1, 9, pulse=99)]), None)
     assert alex.imports.count() == 2
+    lapped = workout(alex, 1, 9, pulse=98) | {"laps": [600]}
+    assert import_file(alex, toy_file(workouts=[lapped]), None).endswith("Stored 1 new or changed record.")
+
+
+def test_a_detail_of_a_night_travels_in_an_export(alex, server, coach, toy_file, tmp_path):
+    import_file(alex, toy_file(nights=[nights(alex, [0])[0] | {"streams": [58, 61]}]), None)
+    bea = add_athlete("bea", timezone="UTC")
+    import_file(bea, exported(server, coach, alex, tmp_path / "alex.zip"), None)
+    detail = bea.connections.get().details.get(key="streams n0")
+    assert (detail.content, detail.document.collection) == ([58, 61], "nights")

@@ -11,6 +11,7 @@ from wearables.analysis import zones
 from wearables.analysis.matching import align
 from wearables.analysis.zones import Kind
 from wearables.basics.text import clean
+from wearables.providers.activities import Interval
 from wearables.providers.intervals import shapes
 from wearables.providers.intervals.queries.targets import Scale
 
@@ -40,12 +41,12 @@ class PlannedStep:
     def aim(self) -> float | None:
         return (self.target[0] + (self.target[1] or self.target[0])) / 2 if self.target else None
 
-    def achieved(self, interval: shapes.Interval) -> float | None:
-        speed = interval.gap or interval.average_speed
-        values = {"power": interval.average_watts, "hr": interval.average_heartrate, "pace": speed}
+    def achieved(self, interval: Interval) -> float | None:
+        speed = interval.grade_adjusted_mps or interval.speed_mps
+        values = {"power": interval.avg_watts, "hr": interval.avg_hr, "pace": speed}
         return values[self.kind] if self.kind else None
 
-    def verdict(self, interval: shapes.Interval) -> str | None:
+    def verdict(self, interval: Interval) -> str | None:
         value = self.achieved(interval)
         if not value or self.target is None:
             return None
@@ -137,8 +138,8 @@ def _which_are_work(steps: list[PlannedStep], stated: list[bool | None], scale: 
     return [efforts[index] > least if index in efforts else bool(known) for index, known in enumerate(found)]
 
 
-def _fit(interval: shapes.Interval, step: PlannedStep) -> float:
-    actual, planned = (interval.distance, step.metres) if step.metres else (interval.elapsed_time, step.seconds)
+def _fit(interval: Interval, step: PlannedStep) -> float:
+    actual, planned = (interval.distance_m, step.metres) if step.metres else (interval.elapsed_s, step.seconds)
     if not actual or not planned or (error := abs(actual - planned) / planned) > LENGTH_TOLERANCE:
         return 0
     # Length decides. Intensity only settles ties, or a failed repeat would be paired with a recovery.
@@ -146,5 +147,5 @@ def _fit(interval: shapes.Interval, step: PlannedStep) -> float:
     return 1 - error + (0.1 * min(value, aim) / max(value, aim) if value and aim else 0)
 
 
-def pair_up(intervals: list[shapes.Interval], steps: list[PlannedStep]) -> dict[int, int]:
+def pair_up(intervals: list[Interval], steps: list[PlannedStep]) -> dict[int, int]:
     return align(intervals, steps, _fit)

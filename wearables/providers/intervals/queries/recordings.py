@@ -7,17 +7,17 @@ from pydantic import TypeAdapter
 
 from wearables.analysis.streams import Sample
 from wearables.basics.errors import UserError
-from wearables.basics.text import counted
+from wearables.basics.text import clean, counted
 from wearables.models import Activity, Connection
-from wearables.providers.activities import Recording, named
+from wearables.providers.activities import Interval, Recording, named
 from wearables.providers.errors import BadPayload
 from wearables.providers.intervals import details, shapes
 from wearables.providers.intervals.normalize import ignored
 from wearables.providers.records import Shape
 
 
-def intervals(connection: Connection, activity: Activity) -> tuple[list[shapes.Interval], list[str]]:
-    def read(reply: Any) -> list[shapes.Interval]:
+def intervals(connection: Connection, activity: Activity) -> tuple[list[Interval], list[str]]:
+    def read(reply: Any) -> list[Interval]:
         found = shapes.Intervals.model_validate(reply)
         if found.id not in (None, activity.remote_id):
             raise BadPayload("Intervals.icu answered for another activity.")
@@ -50,11 +50,24 @@ def parts_notes(record: shapes.Activity, consequence: str) -> list[str]:
     return [f"The athlete marked parts of the {named(measures)} as bad. {consequence}"] if measures else []
 
 
-def _sound(interval: shapes.Interval, record: shapes.Activity) -> shapes.Interval:
+def _sound(interval: shapes.Interval, record: shapes.Activity) -> Interval:
     """Its length stays even where time is marked as bad, because it is paired with the plan by that."""
     in_parts = _ignored_between(record, interval.start_index or 0, interval.end_index or math.inf)
-    fields = ignored.without(vars(interval), {*record.ignored, *in_parts} - {"time"})
-    return shapes.Interval.model_validate(fields if record.use_gap_zone_times else fields | {"gap": None})
+    sound = shapes.Interval.model_validate(ignored.without(vars(interval), {*record.ignored, *in_parts} - {"time"}))
+    return Interval(
+        kind=clean(sound.type or "", 20),
+        label=clean(sound.label or "", 60),
+        start_s=sound.start_time,
+        elapsed_s=sound.elapsed_time,
+        distance_m=sound.distance or None,
+        avg_watts=sound.average_watts,
+        max_watts=sound.max_watts,
+        avg_hr=sound.average_heartrate or None,
+        max_hr=sound.max_heartrate or None,
+        cadence_rpm=sound.average_cadence,
+        speed_mps=sound.average_speed,
+        grade_adjusted_mps=sound.gap if record.use_gap_zone_times else None,
+    )
 
 
 class LapFacts(Shape):
@@ -62,7 +75,7 @@ class LapFacts(Shape):
     icu_intervals_edited: bool | None = None
 
 
-def laps(connection: Connection, activity: Activity) -> tuple[list[shapes.Interval], list[str]]:
+def laps(connection: Connection, activity: Activity) -> tuple[list[Interval], list[str]]:
     """Intervals.icu gives only the number of a device's laps, but often takes its intervals from them."""
     facts = LapFacts.model_validate(activity.document.payload)
     if not facts.icu_lap_count:
@@ -72,7 +85,7 @@ def laps(connection: Connection, activity: Activity) -> tuple[list[shapes.Interv
         raise _no_laps(f"{recorded}, but this activity's intervals were edited")
     found, notes = intervals(connection, activity)
     # Laps arrive typed as work, where detection puts a recovery between any two efforts.
-    if len(found) != facts.icu_lap_count or (len(found) > 1 and any(i.type != "WORK" for i in found)):
+    if len(found) != facts.icu_lap_count or (len(found) > 1 and any(i.kind != "WORK" for i in found)):
         raise _no_laps(f"{recorded}, which this activity's {counted(len(found), 'interval')} cannot be shown to match")
     inferred = (
         f"Intervals.icu does not give laps as such. These are its intervals, which very probably are the laps: "

@@ -1,4 +1,4 @@
-"""The athlete's Intervals.icu set-up: profile, sport settings, gear and workout library."""
+"""The athlete's Intervals.icu set-up: its stored records, and the settings by sport."""
 
 from dataclasses import dataclass
 from typing import TypeVar
@@ -37,11 +37,6 @@ def current(who: Authorised, collection: str, shape: type[S]) -> tuple[list[S], 
 def profile_of(who: Authorised, connection: Connection) -> shapes.Profile:
     payloads = [each.payload for each in profiles(who, connection)]
     return shapes.Profile.model_validate(payloads[0] if payloads else {"id": "0"})
-
-
-def library(who: Authorised) -> tuple[list[shapes.Workout], gaps.Provenance]:
-    workouts, provenance = current(who, "workouts", shapes.Workout)
-    return [workout for workout in workouts if not workout.hide_from_athlete or who.manages], provenance
 
 
 @dataclass(frozen=True)
