@@ -127,8 +127,8 @@ def soak(
 ) -> None:
     for person in PEOPLE:
         populate(simulator, person, HISTORY_DAYS)
-        clean.connect(person.name)
-        tried.connect(person.name)
+        clean.connect(person)
+        tried.connect(person)
     clean.run("sync")
     load, chance = Load(true_values(clean, simulator)), random.Random(5)
     holders = [NAMES[number % len(NAMES)] for number in range(CLIENTS)]

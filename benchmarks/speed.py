@@ -61,7 +61,7 @@ def first_sync(card: Scorecard, server: Site, simulator: Simulator) -> None:
         upstream_s += time.thread_time() - started
         return reply
 
-    server.connect("alex")
+    server.connect(PEOPLE[0])
     client = Client(server.port, server.key("alex"))
     # Nothing is due until the server is up, so that its start is not counted.
     with closing(sqlite3.connect(database(server), timeout=30, isolation_level=None)) as db:
@@ -121,7 +121,7 @@ def answers(card: Scorecard, small: Site, large: Site) -> None:
     ms = {name: median(each) for name, each in times.items()}
     card.say(f"     ping: {ms['ping']:.2f} ms")
     card.at_most("get_sleep, 30 nights", ms["sleep"], 8, "ms")
-    card.at_most("  against ping", ms["sleep"] / ms["ping"], 3, "times")
+    card.at_most("  against ping", ms["sleep"] / ms["ping"], 2, "times")
     card.at_least("  one client", 1000 * len(times["sleep"]) / sum(times["sleep"]), 150, "calls a second")
     card.say(
         f"     with 200 athletes x 10 years, {database(large).stat().st_size / 1e9:.1f} GB: {ms['crowded']:.2f} ms"
@@ -143,10 +143,12 @@ def answers(card: Scorecard, small: Site, large: Site) -> None:
     sixty = Client(small.port, small.key(*(f"{name}{copy or ''}" for name in NAMES for copy in range(10))))
     small.serve("--no-sync")
     squad.request("ping")
-    rosters = times_ms({"6": partial(squad.call, "get_roster"), "60": partial(sixty.call, "get_roster")}, 10, 5)
+    work = {"6": partial(squad.call, "get_roster"), "60": partial(sixty.call, "get_roster")}
+    rosters = times_ms(work | {"ping": partial(ping, sixty)}, 10, 5)
     card.at_most("get_roster, 6 athletes", median(rosters["6"]), 40, "ms")
     card.say(f"     60 athletes: {median(rosters['60']):.0f} ms")
     card.at_most("  against 6", median(rosters["60"]) / median(rosters["6"]), 10, "times")
+    card.at_most("  against ping", median(rosters["60"]) / median(rosters["ping"]), 30, "times")
 
 
 def main() -> int:
@@ -156,7 +158,7 @@ def main() -> int:
         first_sync(card, large, decade)
         for person in PEOPLE:
             populate(year, person)
-            small.connect(person.name)
+            small.connect(person)
         small.run("sync")
         start_up(card, small)
         answers(card, small, large)

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
-from wearables.simulator.people import PEOPLE
+from wearables.simulator.people import Person
 from wearables.simulator.server import environment_for
 
 MANAGE = [sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py")]
@@ -107,9 +107,9 @@ class Site:
     def log(self) -> Path:
         return self.folder / "log"
 
-    def connect(self, name: str) -> None:
+    def connect(self, person: Person) -> None:
         """Adds one of the simulator's athletes, as a person at the command line would."""
-        person = next(each for each in PEOPLE if each.name == name)
+        name = person.name
         self.run("athlete", "add", name, "--timezone", person.zone)
         self.run("connect", "intervals", name, stdin=f"sim-key-{person.name}")
         if not person.has_ring:

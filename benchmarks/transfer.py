@@ -1,58 +1,46 @@
 """Imports ten years with a million heart-rate rows, then exports them. `python -m benchmarks.transfer`"""
 
-import random
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from datetime import UTC, date, datetime, time, timedelta
+import tempfile
 from pathlib import Path
+from statistics import median
 
-from benchmarks.support import Scorecard, site
-from wearables.basics.days import Span
-from wearables.simulator.life import Life
-from wearables.simulator.oura import records, synthetic
-from wearables.simulator.oura.account import Record
-from wearables.simulator.oura.export import write_export
-from wearables.simulator.people import PEOPLE
+from benchmarks.support import Cost, Scorecard, site
+from benchmarks.ten_years import TEN_YEARS, bare_pass_s, write_file
+
+ROUNDS = 3
 
 
-def write_file(path: Path, days: int) -> None:
-    chance, today = random.Random(1), datetime.now(UTC).date()
-    account = synthetic.account(Life(PEOPLE[0], today, days))
-
-    def every_five_minutes(day: date) -> list[Record]:
-        midnight = datetime.combine(day, time(), UTC)
-        return [records.heartrate(midnight + timedelta(minutes=5 * n), chance.randrange(45, 120)) for n in range(288)]
-
-    account.heartrate_on = every_five_minutes
-    # The synthetic athletes lack the long series that make up most of a real export's size.
-    for day in account.records["daily_activity"]:
-        day["met"]["items"] = [round(chance.uniform(0.9, 4), 1) for _ in range(1440)]
-    for night in account.records["sleep"]:
-        night["movement_30_sec"] = "".join(chance.choices("1234", k=960))
-    write_export(path, account, Span.ending(today, days))
+def one_round(path: Path, bare_s: list[float]) -> dict[str, Cost]:
+    """Bare passes run between the commands, so that the machine's slow spells fall on both."""
+    with site() as server:
+        for name in ("first", "second"):
+            server.run("athlete", "add", name)
+        own, costs = server.folder / "own.zip", {}
+        for what, arguments in {
+            "import": ("importdata", path, "--athlete", "first", "--share"),
+            "export": ("exportdata", "--athlete", "first", "--output", own),
+            "import of that export": ("importdata", own, "--athlete", "second"),
+        }.items():
+            bare_s.append(bare_pass_s(path))
+            costs[what] = server.measure(*arguments)
+    return costs
 
 
 def main() -> int:
     card = Scorecard()
-    for years in (1, 10):
-        days = round(years * 365.3)
-        with site() as server:
-            path = server.folder / "oura.zip"
-            # Elsewhere, since a child's peak memory starts from its parent's.
-            with ProcessPoolExecutor(1) as pool:
-                pool.submit(write_file, path, days).result()
-            card.say(f"{years} years, {288 * days:,} heart-rate rows, {path.stat().st_size / 1e6:.1f} MB zipped")
-            for name in ("first", "second"):
-                server.run("athlete", "add", name)
-            own = server.folder / "own.zip"
-            for what, arguments in {
-                "import": ("importdata", path, "--athlete", "first", "--share"),
-                "export": ("exportdata", "--athlete", "first", "--output", own),
-                "import of that export": ("importdata", own, "--athlete", "second"),
-            }.items():
-                cost = server.measure(*arguments)
-                card.at_most(f"{what}, time", cost.seconds, 60, "s")
-                card.at_most(f"{what}, peak memory", cost.peak_mb, 300, "MB")
+    with tempfile.TemporaryDirectory() as folder:
+        year = one_round(write_file(Path(folder) / "year.zip", 365), [])
+        path, bare_s = write_file(Path(folder) / "decade.zip"), list[float]()
+        card.say(f"Ten years, {288 * TEN_YEARS:,} heart-rate rows, {path.stat().st_size / 1e6:.1f} MB zipped")
+        rounds = [one_round(path, bare_s) for _ in range(ROUNDS)]
+    card.say(f"     a bare csv.reader pass: {median(bare_s):.2f} s")
+    for what in year:
+        seconds = median(each[what].seconds for each in rounds)
+        card.at_most(f"{what}, time", seconds, 60, "s")
+        if what == "import":
+            card.at_most("  against the bare pass", seconds / median(bare_s), 8, "times")
+        card.at_most(f"  peak memory ({year[what].peak_mb:.0f} MB for one year)", rounds[0][what].peak_mb, 300, "MB")
     return card.misses
 
 

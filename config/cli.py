@@ -29,6 +29,7 @@ Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
   rebuild          Derive all figures again from the stored records
   importdata       Import Oura's export files, or an export of this server
   imports          List an athlete's imports, or undo one
+  tasks            List imports and other long work, or cancel one
   exportdata       Write all of an athlete's data to a ZIP
   adopt            Take over an installation of intervals-mcp or my-oura-mcp
   backup           Write the database and its keys to one file

@@ -1,11 +1,12 @@
 from collections.abc import Callable
 
-from django.db import DatabaseError, connections
+from django.db import DatabaseError, OperationalError, connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 
+from config.serving.middleware import unavailable
 from mcpgateway.views import access_log
 from wearables.admin.site import site
 from wearables.models import Athlete
@@ -35,6 +36,8 @@ def _closing_connections(view: Callable[..., HttpResponse]) -> Callable[..., Htt
     def draw(request: HttpRequest, exception: Exception) -> HttpResponse:
         try:
             return view(request, exception)
+        except OperationalError as error:
+            return unavailable(request, error)
         finally:
             connections.close_all()
 

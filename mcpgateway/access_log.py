@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -14,14 +14,18 @@ from django.utils import timezone
 from mcpgateway.models import AccessEntry, Outcome
 from oauthserver.models import Grant
 from wearables.access import Access, visible_to
+from wearables.access.snapshot import is_outdated
 from wearables.basics.errors import UserError
 from wearables.basics.text import name_key
 from wearables.models import Athlete, User
 from wearables.providers.errors import UpstreamError
+from wearables.storage import spool
+from wearables.storage.turns import unless_locked
 from wearables.sync.demand import WouldBlock, may_block
 
 T = TypeVar("T")
 KEPT_FOR = timedelta(days=90)
+COLUMNS = ("athlete_id", "outsider_id", "grant_id", "user_id", "assistant", "tool", "outcome")
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ def logged(caller: Caller, question: Question, read: Callable[[Access], T]) -> T
     try:
         access = caller.access()
         answer = read(access)
+        while is_outdated(who.snapshot for who in access.athletes):
+            answer = read(access := caller.access())
         if may_block.get():
             _check_still_granted(access, caller.access())
     except WouldBlock:
@@ -71,20 +77,25 @@ def _check_still_granted(before: Access, now: Access) -> None:
 
 
 def record(caller: Caller, access: Access, question: Question, outcome: Outcome) -> None:
-    """In plain SQL, since the ORM would take a tenth of a call's time over it."""
-    grant, athletes = caller.grant, list(access.handed_out) or _meant(access, question)
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    grant, athletes, now = caller.grant, list(access.handed_out) or _meant(access, question), timezone.now()
     who = [grant.pk, grant.user_id, str(grant)] if grant else [None, None, "stdio"]
-    shared = [None if athletes else _outsider(caller, access, question), now, *who, question.what, outcome.value]
+    shared = [None if athletes else _outsider(caller, access, question), *who, question.what, outcome.value]
     rows = [(athlete_id, *shared) for athlete_id in athletes] or [(None, *shared)]
+    if unless_locked(lambda: _insert(rows, now)):
+        _expire_once_in(hour=time.time() // 3600)
+    else:
+        spool.add([AccessEntry(at=now, **dict(zip(COLUMNS, row, strict=True))) for row in rows])
+
+
+def _insert(rows: Sequence[Sequence[Any]], at: datetime) -> None:
+    """In plain SQL, since the ORM would take a tenth of a call's time over it."""
+    stamp, places = connection.ops.adapt_datetimefield_value(at), f"({'%s, ' * len(COLUMNS)}%s)"
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {AccessEntry._meta.db_table} "
-            "(athlete_id, outsider_id, at, grant_id, user_id, assistant, tool, outcome) "
-            f"VALUES {', '.join(['(%s, %s, %s, %s, %s, %s, %s, %s)'] * len(rows))}",
-            [value for row in rows for value in row],
+            f"INSERT INTO {AccessEntry._meta.db_table} ({', '.join(COLUMNS)}, at) "
+            f"VALUES {', '.join([places] * len(rows))}",
+            [value for row in rows for value in (*row, stamp)],
         )
-    _expire_once_in(hour=time.time() // 3600)
 
 
 def _meant(access: Access, question: Question) -> list[int]:
@@ -115,7 +126,7 @@ def _expire_once_in(hour: float) -> None:
 
 
 def expire_entries() -> None:
-    AccessEntry.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+    unless_locked(AccessEntry.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete)
 
 
 def entries_for(user: User) -> QuerySet[AccessEntry]:

@@ -16,7 +16,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from mcpgateway import access_log, questions
 from mcpgateway.models import Outcome
-from mcpgateway.threads import in_thread
+from mcpgateway.threads import at_the_door
 from oauthserver import identity, keys, redirects, steps, throttles, tokens
 from oauthserver.models import Grant
 from wearables.basics.program import COMMAND
@@ -42,7 +42,7 @@ class OverLimit:
             body = b""
         question = replace(questions.of_message(body), is_about_everyone=False)
         caller = access_log.Caller(self.grant, self.grant.access)
-        await in_thread(lambda: access_log.record(caller, caller.access(), question, Outcome.REFUSED))
+        await at_the_door(lambda: access_log.record(caller, caller.access(), question, Outcome.REFUSED))
         return self.reply
 
 
@@ -60,7 +60,7 @@ def guarded(endpoint: Endpoint) -> Endpoint:
                 return
         try:
             async with asyncio.timeout(ADMISSION_S):
-                outcome = await in_thread(lambda: _admit(scope, headers))
+                outcome = await at_the_door(lambda: _admit(scope, headers))
                 if isinstance(outcome, OverLimit):
                     outcome = await outcome.logged(Request(scope, receive))
         except (DatabaseError, TimeoutError) as error:

@@ -3,7 +3,8 @@
 import base64
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, NoReturn, TypeVar
 
 import mcp_types as types
@@ -15,12 +16,12 @@ from mcpgateway import questions, recipes, resources, results
 from mcpgateway.access_log import Caller, Question, logged
 from mcpgateway.parameters import read_arguments
 from mcpgateway.registry import Call, Illustrated, Tool
-from mcpgateway.threads import in_thread
+from mcpgateway.threads import at_the_door, in_line, in_thread
 from mcpgateway.tools import TOOLS
 from oauthserver.models import Grant
 from wearables import __version__
 from wearables.access import Access
-from wearables.basics.concurrency import CHARTS, Busy
+from wearables.basics.concurrency import CHARTS, DRAWING, Busy
 from wearables.basics.errors import UserError
 from wearables.basics.text import quoted, suggestion
 from wearables.storage import outages
@@ -113,16 +114,20 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
     """`access_of` is asked afresh for every request, on a thread that may use the database."""
     tool_list = types.ListToolsResult(tools=[_describe(tool) for tool in TOOLS.values()])
 
-    async def read(context: Context, question: Question, use: Callable[[Access], T]) -> T:
+    def caller_of(context: Context) -> Caller:
         grant = _grant_of(context)
-        caller = Caller(grant, lambda: access_of(grant), started_for)
-        return await in_thread(lambda: logged(caller, question, use), caller=grant)
+        return Caller(grant, lambda: access_of(grant), started_for)
+
+    async def read(context: Context, question: Question, use: Callable[[Access], T], *, draws: bool = False) -> T:
+        grant, work = _grant_of(context), partial(logged, caller_of(context), question, use)
+        return await (in_line(DRAWING, work, grant) if draws else in_thread(work, grant))
 
     async def refuse(context: Context, question: Question, refusal: UserError) -> NoReturn:
         def turn_away(access: Access) -> NoReturn:
             raise refusal
 
-        await read(context, question, turn_away)
+        await at_the_door(partial(logged, caller_of(context), question, turn_away))
+        raise refusal
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return tool_list
@@ -130,13 +135,11 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
     async def run(
         context: Context, question: Question, tool: Tool, arguments: dict[str, Any]
     ) -> list[types.ContentBlock]:
-        with ExitStack() as places:
-            try:
-                if tool.draws:
-                    places.enter_context(CHARTS.taken_by(_grant_of(context)))
-            except Busy as refusal:
-                await refuse(context, question, refusal)
-            return await read(context, question, lambda access: _call(access, tool, arguments))
+        try:
+            with CHARTS.taken_by(_grant_of(context)) if tool.draws else nullcontext():
+                return await read(context, question, lambda access: _call(access, tool, arguments), draws=tool.draws)
+        except Busy as refusal:
+            await refuse(context, question, refusal)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         name, arguments = params.name, params.arguments or {}

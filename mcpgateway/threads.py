@@ -11,6 +11,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
+from wearables.basics.concurrency import Line
 from wearables.sync.demand import WouldBlock, may_block
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ class Pool:
         return await asyncio.shield(running)
 
 
+_door = Pool("mcp-door", threads=2, share=2)
 _quick = Pool("mcp", threads=4, share=2)
 _patient = Pool("mcp-waiting", threads=24, share=8)
 
@@ -59,9 +61,22 @@ def _with_waiting(work: Callable[[], T]) -> T:
         connections.close_all()
 
 
+async def at_the_door(work: Callable[[], T]) -> T:
+    """For admitting a caller or turning one away, which must not queue behind answers."""
+    return await _door.run(lambda: _without_waiting(work), None)
+
+
 async def in_thread(work: Callable[[], T], caller: Hashable = "not yet known") -> T:
     """Work that turns out to need a provider starts again elsewhere, so it never holds up stored answers."""
     try:
         return await _quick.run(lambda: _without_waiting(work), caller)
+    except WouldBlock:
+        return await _patient.run(lambda: _with_waiting(work), caller)
+
+
+async def in_line(line: Line, work: Callable[[], T], caller: Hashable) -> T:
+    """Raises Busy rather than wait long."""
+    try:
+        return await asyncio.wrap_future(line.add(lambda: _without_waiting(work)))
     except WouldBlock:
         return await _patient.run(lambda: _with_waiting(work), caller)

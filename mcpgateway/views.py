@@ -7,11 +7,13 @@ from mcpgateway.models import AccessEntry
 from oauthserver import grants
 from wearables.access import visible_to
 from wearables.models import User
+from wearables.storage import spool
 from wearables.views.guards import signed_in
 
 
 @signed_in
 def access_log(request: HttpRequest, user: User) -> HttpResponse:
+    spool.flush()
     expire_entries()
     entries = entries_for(user).select_related("user").order_by("-at", "-pk")
     page = Paginator(entries, 50).get_page(request.GET.get("page"))

@@ -13,6 +13,7 @@ from oauthserver.models import AccessKey, Grant
 from wearables.basics.text import clean
 from wearables.models import Athlete, User
 from wearables.storage.crypto import digest
+from wearables.storage.turns import unless_locked
 
 PREFIX = "wmk_"
 LAST_USE_PRECISION = timedelta(minutes=1)
@@ -58,4 +59,4 @@ def grant_for(secret: str) -> Grant | None:
 def note_use(grant: Grant) -> None:
     now = timezone.now()
     if grant.last_used_at is None or now - grant.last_used_at > LAST_USE_PRECISION:
-        Grant.objects.filter(pk=grant.pk).update(last_used_at=now)
+        unless_locked(lambda: Grant.objects.filter(pk=grant.pk).update(last_used_at=now))

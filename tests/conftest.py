@@ -157,12 +157,24 @@ def running_server():
         thread.join(5)
 
 
+@pytest.fixture(autouse=True)
+def tasks_in_this_process(monkeypatch):
+    """Another process would know nothing of the test's database and clock. `cli.serve()` does start one."""
+    from wearables.tasks import performing, runner
+
+    monkeypatch.setattr(runner, "work", lambda: performing.drain() is not None)
+
+
 @pytest.fixture
 def server(running_server, transactional_db, settings):
+    from wearables.storage import spool
+    from wearables.tasks import runner
+
     settings.PUBLIC_URL, requests = running_server
     yield settings.PUBLIC_URL
     # Django still uses the database after the last byte of a reply, which is forbidden once the test has ended.
-    wait_until(lambda: not requests)
+    wait_until(lambda: not requests and not runner.is_awake())
+    spool.discard()
 
 
 @pytest.fixture

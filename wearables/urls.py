@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 
 from wearables.providers.registry import apis
-from wearables.views import accounts, athlete, charts, erasing, home, invitations, new_athlete, sharing, transfer
+from wearables.views import accounts, athlete, charts, erasing, home, invitations, new_athlete, sharing, tasks, transfer
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -29,5 +29,7 @@ urlpatterns = [
     path("athletes/<int:pk>/imports/<int:number>/undo/", erasing.undo_import, name="undo_import"),
     path("athletes/<int:pk>/export/", transfer.export, name="export"),
     path("athletes/<int:pk>/erase/", erasing.erase_athlete, name="erase_athlete"),
+    path("tasks/<int:number>/", tasks.page, name="task"),
+    path("tasks/<int:number>/cancel/", tasks.cancel, name="cancel_task"),
     *(path("", include(api.urls)) for api in apis().values()),
 ]

@@ -1,6 +1,7 @@
 """The demo's world: synthetic athletes, connected to the simulator as real ones are to the providers."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -16,13 +17,13 @@ from filelock import FileLock, Timeout
 from oauthserver import keys
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND, PROJECT_DIR
-from wearables.models import Athlete, Budget, Connection, Import, User
+from wearables.models import Athlete, Budget, Connection, Import, Task, User
 from wearables.people.athletes import add_athlete, athlete_named
 from wearables.providers import http
 from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
 from wearables.simulator.people import PEOPLE, Person
-from wearables.simulator.server import settings_for
+from wearables.simulator.server import environment_for, settings_for
 
 NAMES = [person.name for person in PEOPLE]
 
@@ -45,9 +46,12 @@ def simulated_world() -> Iterator[Login]:
     with lock, _simulator() as url:
         for name, value in settings_for(url).items():
             setattr(settings, name, value)
+        # For the process that carries out tasks.
+        os.environ.update(environment_for(url))
         # The synthetic histories end today, so what an earlier start stored no longer fits.
-        Connection.objects.all().delete()
-        Import.objects.all().delete()
+        Task.objects.all().delete()
+        Connection.everything.all().delete()
+        Import.everything.all().delete()
         Budget.objects.all().delete()
         athletes = [_connect(person) for person in PEOPLE]
         yield _login(athletes)

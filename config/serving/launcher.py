@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 from collections.abc import Callable
 from ipaddress import ip_address
 
@@ -36,4 +37,6 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
 
     # What start-up made stays for good, so collections need not walk it.
     gc.freeze()
+    # Each query gives up the interpreter lock, and by default waits 5 ms for a syncing thread to hand it back.
+    sys.setswitchinterval(0.001)
     Daphne(application, listener, on_ready).run()

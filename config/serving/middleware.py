@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.template.loader import render_to_string
 
 from wearables.storage import outages
+from wearables.views.old_pages import FOR_PROGRAMS
 from wearables.views.once import form_once
 
 
@@ -22,7 +23,7 @@ class SentTwiceMiddleware(_Synchronous):
         try:
             return form_once(request, lambda: self._get_response(request))
         except OperationalError as error:
-            return _unavailable(request, error)
+            return unavailable(request, error)
 
 
 class OutageMiddleware(_Synchronous):
@@ -30,13 +31,14 @@ class OutageMiddleware(_Synchronous):
         return self._get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return _unavailable(request, exception) if isinstance(exception, OperationalError) else None
+        return unavailable(request, exception) if isinstance(exception, OperationalError) else None
 
 
-def _unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
+def unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
     message, headers = outages.report(error), {"Retry-After": "5"}
-    if "text/html" in request.headers.get("Accept", ""):
+    accepted = request.headers.get("Accept", "")
+    if "text/html" in accepted or not (request.path.startswith(FOR_PROGRAMS) or "json" in accepted):
         # Rendered without the request, whose user and messages are in the database.
         return HttpResponse(render_to_string("503.html", {"message": message}), status=503, headers=headers)
-    body = {"error": "temporarily_unavailable", "error_description": message}
+    body = {"error": "temporarilyunavailable", "error_description": message}
     return JsonResponse(body, status=503, headers=headers)

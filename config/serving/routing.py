@@ -95,6 +95,8 @@ def build_application(pages: Any) -> ASGIApp:
         (r"^(?!\.well-known/)(?P<key>[^/]+)/mcp/?$", http.streamable),
         (r"^(?P<key>[^/]+)/sse/?$", http.sse_stream),
         (r"^(?P<key>[^/]+)/messages/?$", http.sse_message),
+        # A busy server is not an unhealthy one, so this waits for no other page.
+        (r"^(?=healthz$)", _in_turn(pages)),
         (r"", _forms_to_the_end(_in_turn(pages))),
     ]
     router = ProtocolTypeRouter(

@@ -14,7 +14,6 @@ from wearables.basics.errors import UserError
 from wearables.metrics import CATALOGUE
 from wearables.queries import charts, races
 from wearables.queries.keys import known_keys
-from wearables.sync.demand import before_blocking
 
 MOST_PANELS = 4
 MOST_RACES = 12
@@ -45,7 +44,6 @@ def get_metric_chart(call: Call) -> Result | Illustrated:
         raise UserError(
             f"A chart stays readable with at most {MOST_PANELS} metrics: ask for fewer, or use get_metrics."
         )
-    before_blocking()
     loaded, panels = charts.metric_panels(who, keys, span_for(call, keys), call["sport_type"])
     figures = {panel.series.metric.key: _panel_figures(panel) for panel in panels}
     body = {"period": results.period(loaded.span), "metrics": figures} | sources_of([panel.series for panel in panels])
@@ -101,7 +99,6 @@ def _load_figures(fitness: charts.Fitness) -> Result:
 def get_training_load_chart(call: Call) -> Result | Illustrated:
     """Use to show fitness, fatigue, form and load as a picture, with key figures. A future end_date adds the
     projection."""
-    before_blocking()
     fitness = charts.fitness(call.who, call.span)
     result = results.answer(call.who, _load_figures(fitness), fitness.loaded.provenance)
     if not {"latest", "projected"} & set(result):
@@ -116,7 +113,6 @@ def get_training_load_chart(call: Call) -> Result | Illustrated:
 @tool("Best effort chart", *efforts.PARAMETERS)
 def get_best_effort_chart(call: Call) -> Result | Illustrated:
     """Use to show the curve of get_best_efforts as a picture, with its figures."""
-    before_blocking()
     found = efforts.load(call)
     result = efforts.figures(call, found)
     if not (found.curve or found.earlier_curve):

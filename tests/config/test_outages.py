@@ -69,6 +69,9 @@ def test_while_postgresql_is_away_clients_are_told_to_wait_and_keep_their_creden
         reply = ask.post("ping")
         assert (reply.status_code, "cannot reach its database" in reply.text) == (503, True)
         assert Visitor(ask.server).get("/healthz").status_code == 503
+        for path in ("/", "/no-such-page/"):
+            page = Visitor(ask.server, {"wearables_session": "a" * 32}).get(path)
+            assert (page.status_code, "<h1" in page.text, "cannot reach" in page.text) == (503, True, True), path
         cursor.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
 
     assert ask.call("get_status")["athletes"][0]["athlete"] == "alex"

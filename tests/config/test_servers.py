@@ -15,6 +15,7 @@ from tests.support.holding import Hold
 from tests.support.http import web
 from tests.support.mcp import HEADERS, Assistant
 from tests.support.oauth import Visitor
+from tests.support.tasks import outcome
 from wearables.people.athletes import add_athlete
 
 MB = 1024 * 1024
@@ -60,7 +61,7 @@ def test_bodies_are_capped_before_they_are_buffered_and_secret_paths_stay_out_of
         Visitor(url).become(operator),
         f"/athletes/{athlete.pk}/import/",
     )
-    assert "Stored 1" in visitor.post(page, {"shared": "yes"}, files={"file": padded_export(0)}).text
+    assert "Stored 1" in outcome(visitor, visitor.post(page, {"shared": "yes"}, files={"file": padded_export(0)}))
     assert ask.call("get_status")["athletes"][0]["athlete"] == "alex"
     before = peak_mb(real_server)
 
@@ -79,7 +80,7 @@ def test_bodies_are_capped_before_they_are_buffered_and_secret_paths_stay_out_of
             address, content=(b" " * MB for _ in range(3)), headers=HEADERS | {"Content-Type": "application/json"}
         )
         assert (chunked.status_code, "at most 1 MB" in chunked.text) == (413, True)
-    assert "1 more were here already" in visitor.post(page, files={"file": padded_export(60)}).text
+    assert "1 more were here already" in outcome(visitor, visitor.post(page, files={"file": padded_export(60)}))
 
     assert peak_mb(real_server) - before < 30
     forged = web.get(url, headers={"Daphne-Root-Path": "/elsewhere", "X-Forwarded-Proto": "https"})

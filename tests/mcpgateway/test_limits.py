@@ -2,18 +2,20 @@ import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
-from django.db import transaction
 from oauth2_provider.models import AccessToken
 
 from mcpgateway import gate
-from oauthserver.models import Grant
+from oauthserver import keys
 from tests.support.commands import wait_until
 from tests.support.holding import Hold
 from tests.support.http import web
 from tests.support.mcp import HEADERS, column
 from tests.support.oauth import OAuthClient, Visitor
+from wearables.basics import concurrency
+from wearables.basics.concurrency import DRAWING, Busy, Line
 from wearables.charts import canvas
 from wearables.people.athletes import add_athlete
 
@@ -87,6 +89,7 @@ def test_a_ninth_chart_is_refused_at_once_and_other_answers_go_on(ring, assistan
     alex.add_night(1)
     greedy, other = assistant(alex.sync()), assistant(alex)
     monkeypatch.setattr(canvas, "_drawing", drawing := threading.Lock())
+    monkeypatch.setattr(DRAWING, "longest_wait_s", 600)
 
     with ThreadPoolExecutor(10) as threads:
         with drawing:
@@ -96,6 +99,22 @@ def test_a_ninth_chart_is_refused_at_once_and_other_answers_go_on(ring, assistan
             assert column(greedy.call("get_sleep"), "total_h") == {str(alex.day(1)): 7}
 
         assert sorted(call.result()["content"][-1]["type"] for call in calls) == ["image"] * 9 + ["text"]
+
+
+def test_a_line_refuses_at_once_what_would_wait_long_and_later_what_has(monkeypatch):
+    now, may_go_on, line = [0.0], threading.Event(), Line("busy", longest_wait_s=1)
+    monkeypatch.setattr(concurrency, "time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def slow():
+        may_go_on.wait(60)
+        now[0] += 1
+
+    first, second, _ = line.add(slow), line.add(list), line.add(list)
+    with pytest.raises(Busy):
+        line.add(list)
+    may_go_on.set()
+
+    assert (first.result(), type(second.exception())) == (None, Busy)
 
 
 def test_one_grant_waiting_on_a_provider_holds_up_no_other(training, assistant, simulator):
@@ -114,11 +133,12 @@ def test_one_grant_waiting_on_a_provider_holds_up_no_other(training, assistant, 
 
 def test_a_database_that_does_not_answer_gives_a_503(assistant, monkeypatch):
     monkeypatch.setattr(gate, "ADMISSION_S", 0.2)
-    ask = assistant()
+    ask, answers = assistant(), threading.Event()
 
-    with transaction.atomic():
-        Grant.objects.update(label="locked")
+    with monkeypatch.context() as patch:
+        patch.setattr(keys, "grant_for", lambda secret: answers.wait(60) and None)
         assert ask.post("ping").status_code == 503
+        answers.set()
 
     monkeypatch.setattr(gate, "ADMISSION_S", 60)
     assert ask.post("ping").status_code == 200

@@ -6,6 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 
+import pytest
 from django.db import connection
 
 from tests.support.commands import ROOT
@@ -81,3 +82,16 @@ def test_its_exports_import_whole(other_cli):
     key = re.search(r"wmk_[\w-]+", other_cli("key", "create", *names, "--allow", "cycle"))[0]
 
     assert_same_answers(Assistant(other_cli.serve("--no-sync").url, key), noted)
+
+
+def test_its_backup_of_sqlite_restores_whole_into_postgresql(empty_cli, simulator):
+    if connection.vendor != "postgresql":
+        pytest.skip("TEST_DATABASE_URL is not set")
+    noted = back_then(empty_cli, "sqlite")
+    empty_cli("athlete", "add", "replaced")
+
+    assert "Restored 3 athletes" in empty_cli("restore", FILES / "sqlite.backup", "--force")
+
+    assert_whole(empty_cli, noted, simulator)
+    empty_cli("athlete", "add", "fourth")
+    assert ("replaced" in (listed := empty_cli("athlete", "list")), "fourth" in listed) == (False, True)

@@ -5,18 +5,19 @@ import zipfile
 from django.db.models import Q
 
 from wearables.access import CATEGORIES, authorise
+from wearables.models import Task
 from wearables.simulator.oura import export
+from wearables.tasks.running import attended, unwatched
 from wearables.transfer.archive import members_at
 from wearables.transfer.importing import import_files
 
 
-def import_file(athlete, path, shared=True):
+def import_file(athlete, path, shared=True, show=unwatched):
     """What `importdata` does, in this process, for the tests that import too many files to start one for each."""
     (who,) = authorise(None, Q(pk=athlete.pk), CATEGORIES, for_assistant=False).athletes
     answers = {} if shared is None else {"oura": shared}
-    with members_at(path) as members:
-        report = import_files(who, members, name=path.name, shared=answers, progress=lambda step, done: None)
-    return "\n".join(report.lines)
+    with attended(Task.Kind.IMPORT, athlete, show, file_name=path.name) as running, members_at(path) as members:
+        return "\n".join(import_files(who, members, shared=answers, running=running))
 
 
 def csv_text(table, separator=";", **options):

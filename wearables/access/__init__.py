@@ -60,7 +60,7 @@ class Authorised:
 
     def screened(self, text: str) -> str:
         """Someone's own words, unless they are about the cycle and that is not granted."""
-        return text if "cycle" in self.categories or not mentions_cycle(text) else SCREENED
+        return text if not text or "cycle" in self.categories or not mentions_cycle(text) else SCREENED
 
     @property
     def all_connections(self) -> list[Connection]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from django.db import connection as database
+
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.models import Athlete, Connection, Coverage
@@ -23,7 +25,7 @@ class Snapshot:
     @cached_property
     def connections(self) -> list[Connection]:
         return self._own(
-            Connection.objects.raw("SELECT * FROM wearables_connection WHERE athlete_id = %s", [self._athlete.pk])
+            Connection.everything.raw("SELECT * FROM wearables_connection WHERE athlete_id = %s", [self._athlete.pk])
         )
 
     def _own(self, connections: Iterable[Connection]) -> list[Connection]:
@@ -33,7 +35,7 @@ class Snapshot:
         return ordered
 
     def coverages(self, connection: Connection, collections: Iterable[str]) -> list[Coverage]:
-        keys = [(connection.pk, name) for name in collections]
+        keys = [(connection.id, name) for name in collections]
         if missing := [name for pk, name in keys if (pk, name) not in self._coverages]:
             query = "SELECT * FROM wearables_coverage WHERE connection_id = %s AND collection IN "
             stored = Coverage.objects.raw(f"{query}({', '.join('%s' for _ in missing)})", [connection.pk, *missing])
@@ -59,3 +61,14 @@ class Snapshot:
                 raise UserError(f"{self._athlete}'s connections have just changed: ask again.")
             for name in ("state", "fault", "failures", "paused_until", "credentials", "ring_fields"):
                 setattr(connection, name, getattr(latest[connection.pk], name))
+
+
+def is_outdated(snapshots: Iterable[Snapshot]) -> bool:
+    """Whether a connection was replaced or erased while it was read. Its rows go in turns, so some may have gone."""
+    read = [each.pk for snapshot in snapshots for each in vars(snapshot).get("connections", ())]
+    if not read:
+        return False
+    with database.cursor() as cursor:
+        query = "SELECT count(athlete_id) FROM wearables_connection WHERE id IN "
+        cursor.execute(f"{query}({', '.join('%s' for _ in read)})", read)
+        return bool(cursor.fetchone()[0] < len(read))

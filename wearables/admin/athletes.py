@@ -118,17 +118,17 @@ class ConnectionAdmin(RoleAdmin):
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         if (connection := self.get_object(request, object_id)) is None:
             raise Http404
-        return redirect("erase_connection", connection.athlete_id, connection.provider)
+        return redirect("erase_connection", connection.athlete.pk, connection.provider)
 
     @admin.display(description="Assistants")
     def sharing(self, connection: Connection) -> str:
-        return _link("athlete", connection.athlete_id, "May read it" if connection.shared else "May not read it")
+        return _link("athlete", connection.athlete.pk, "May read it" if connection.shared else "May not read it")
 
     @admin.display(description="Credentials")
     def stored_credentials(self, connection: Connection) -> str:
         if connection.provider not in apis():
             return "None."
-        link = _link(f"connect_{connection.provider}", connection.athlete_id, "Connect again")
+        link = _link(f"connect_{connection.provider}", connection.athlete.pk, "Connect again")
         return format_html("{} {}", "Stored encrypted, and never shown." if connection.credentials else "None.", link)
 
     @admin.action(description="Sync now")

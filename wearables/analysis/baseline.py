@@ -2,14 +2,16 @@
 
 import math
 import statistics
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from wearables.basics.days import DAY, Span
+from wearables.basics.days import DAY
 from wearables.metrics import Metric
 
 WINDOW_DAYS = 60
+WINDOW = WINDOW_DAYS * DAY
 FEWEST_DAYS = 14
 USUAL_SDS = 2.0
 MAD_TO_SD = 1.4826
@@ -47,13 +49,20 @@ class Baseline:
         return "low" if sds < -USUAL_SDS else "high" if sds > USUAL_SDS else "normal"
 
 
-def baseline_before(day: date, series: Mapping[date, float], metric: Metric) -> Baseline | None:
-    """From the 60 days before `day`, which is never compared with itself."""
-    values = [series[each] for each in Span.ending(day - DAY, WINDOW_DAYS) if each in series]
-    if len(values) < FEWEST_DAYS:
-        return None
-    if metric.log_scale:
-        values = [math.log(value) for value in values]
-    centre = statistics.median(values)
-    spread = MAD_TO_SD * statistics.median(abs(value - centre) for value in values)
-    return Baseline(centre, max(spread, metric.least_spread or 10.0**-metric.precision), metric.log_scale, len(values))
+class Baselines:
+    """A series, laid out so that the baselines of many days cost little more than one."""
+
+    def __init__(self, series: Mapping[date, float], metric: Metric) -> None:
+        self._days, self._log_scale = sorted(series), metric.log_scale
+        self._least_spread = metric.least_spread or 10.0**-metric.precision
+        values = map(series.__getitem__, self._days)
+        self._values = list(map(math.log, values) if metric.log_scale else values)
+
+    def before(self, day: date) -> Baseline | None:
+        """From the 60 days before `day`, which is never compared with itself."""
+        values = sorted(self._values[bisect_left(self._days, day - WINDOW) : bisect_left(self._days, day)])
+        if len(values) < FEWEST_DAYS:
+            return None
+        centre = statistics.median(values)
+        spread = MAD_TO_SD * statistics.median([abs(value - centre) for value in values])
+        return Baseline(centre, max(spread, self._least_spread), self._log_scale, len(values))

@@ -2,12 +2,13 @@
 
 import math
 import statistics
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from datetime import date
 
 from wearables.analysis import fitness
 from wearables.analysis.summary import MINUTES_A_DAY, mean
-from wearables.basics.days import DAY, Span
+from wearables.basics.days import DAY
 
 Dated = Mapping[date, float]
 FORTNIGHT, WEEK = 14, 7
@@ -18,10 +19,11 @@ SLEEP_DAY_STARTS = -360
 
 
 def _windows(series: Dated, days: int, fewest: int) -> Iterator[tuple[date, list[float]]]:
-    for day in series:
-        values = [series[each] for each in Span.ending(day, days) if each in series]
-        if len(values) >= fewest:
-            yield day, values
+    dates, length = sorted(series), days * DAY
+    values = [series[day] for day in dates]
+    for end, day in enumerate(dates, start=1):
+        if end - (start := bisect_right(dates, day - length)) >= fewest:
+            yield day, values[start:end]
 
 
 def sleep_debt(nights: Dated, naps: Dated, need_h: float) -> dict[date, float]:
@@ -30,7 +32,9 @@ def sleep_debt(nights: Dated, naps: Dated, need_h: float) -> dict[date, float]:
 
 
 def weekly_hrv(hrv: Dated) -> dict[date, float]:
-    return {day: statistics.geometric_mean(values) for day, values in _windows(hrv, WEEK, FEWEST_OF_A_WEEK)}
+    """Geometric means."""
+    logs = {day: math.log(value) for day, value in hrv.items()}
+    return {day: math.exp(math.fsum(week) / len(week)) for day, week in _windows(logs, WEEK, FEWEST_OF_A_WEEK)}
 
 
 def hrv_variation(hrv: Dated) -> dict[date, float]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
-from wearables.analysis.baseline import WINDOW_DAYS, Baseline, baseline_before
+from wearables.analysis.baseline import WINDOW_DAYS, Baseline, Baselines
 from wearables.analysis.rolling import FEWEST_OF_A_WEEK, WEEK, weekly_hrv
 from wearables.basics.days import DAY, Span
 from wearables.metrics import Metric
@@ -35,8 +35,8 @@ def hrv_until(day: date, nights: Mapping[date, float], metric: Metric) -> Weekly
     if len(own) < FEWEST_OF_A_WEEK:
         return None
     value = statistics.geometric_mean(own)
-    nightly = baseline_before(first, nights, metric)
-    normal = baseline_before(first, weekly, replace(metric, least_spread=1e-9))
+    nightly = Baselines(nights, metric).before(first)
+    normal = Baselines(weekly, replace(metric, least_spread=1e-9)).before(first)
     if not (nightly and normal):
         return WeeklyHrv(metric, value, None)
     # Overlapping means can be alike by chance, but the true spread is no less than that of independent nights.

@@ -19,8 +19,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from wearables import __version__
+from wearables.backups import moving, postgresql, sqlite
 from wearables.backups import passphrase as encryption
-from wearables.backups import postgresql, sqlite
 from wearables.basics.errors import UserError
 from wearables.storage import crypto, keyfile
 from wearables.storage.files import replacing
@@ -41,6 +41,7 @@ class Checked:
     made_at: datetime
     keys: keyfile.Keys
     dumped: Path
+    kind: str
 
 
 @contextmanager
@@ -118,7 +119,7 @@ def checked(source: IO[bytes], ask_passphrase: Callable[[], str]) -> Iterator[Ch
             RuntimeError,
         ):
             raise UserError(NOT_A_BACKUP) from None
-        if not ENGINES[connection.vendor].check(backup.dumped):
+        if not ENGINES[backup.kind].check(backup.dumped):
             raise UserError(NOT_A_BACKUP)
         yield backup
 
@@ -131,13 +132,14 @@ def _unpack(source: IO[bytes], folder: Path) -> Checked:
         known = MigrationLoader(None).disk_migrations
         if described["version"] != VERSION or any(tuple(name) not in known for name in described["migrations"]):
             raise UserError("That backup is from a later version, so nothing was restored: upgrade this server first.")
-        if described["database"] != connection.vendor:
+        if described["database"] not in (connection.vendor, "sqlite"):
             raise UserError(
                 f"That is a backup of {ENGINES[described['database']].LABEL}, so nothing was restored: point "
-                "DATABASE_URL at that kind of database. To change kind, use exportdata and importdata."
+                "DATABASE_URL at that kind of database. To move to SQLite, use exportdata and importdata."
             )
         keys = keyfile.parse(archive.read(keyfile.FILE_NAME))
-        return Checked(datetime.fromisoformat(described["made_at"]), keys, Path(archive.extract(DATABASE, folder)))
+        dumped = Path(archive.extract(DATABASE, folder))
+        return Checked(datetime.fromisoformat(described["made_at"]), keys, dumped, described["database"])
 
 
 def restore(backup: Checked) -> None:
@@ -146,5 +148,6 @@ def restore(backup: Checked) -> None:
     keyfile.save(
         settings.DATA_DIR, current._replace(credential_keys=current.credential_keys + backup.keys.credential_keys)
     )
-    ENGINES[connection.vendor].load(backup.dumped)
+    load = ENGINES[backup.kind].load if backup.kind == connection.vendor else moving.load
+    load(backup.dumped)
     keyfile.save(settings.DATA_DIR, backup.keys)

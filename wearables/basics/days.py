@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 DAY = timedelta(days=1)
+PLAIN_TIME = r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)"
 
 
 @dataclass(frozen=True, order=True)

@@ -99,8 +99,9 @@ def queue_unconfirmed(connection: Connection) -> None:
 def disconnect(connection: Connection) -> str | None:
     """Forget the credentials whatever the provider says. Returns a warning if they could not be revoked."""
     with transaction.atomic():
-        # Read under lock: a worker may have rotated the tokens since `connection` was loaded.
-        row = Connection.objects.filter(pk=connection.pk)
+        # Read under lock: a worker may have rotated the tokens, or a task replaced the row, since it was loaded.
+        Athlete.objects.select_for_update(no_key=True).filter(pk=connection.athlete.pk).first()
+        row = Connection.objects.filter(athlete=connection.athlete.pk, provider=connection.provider)
         latest = row.select_for_update().first() or connection
         if connection.sandbox:
             row.delete()

@@ -12,9 +12,12 @@ from wearables.access import Authorised, authorise, sharing
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted
 from wearables.lifecycle import connections
-from wearables.models import Athlete, Connection, Erasure, Import
+from wearables.models import Athlete, Connection, Erasure, Task, User
 from wearables.providers.registry import provider_of
+from wearables.storage import discarding, spool
 from wearables.storage.scrubbing import scrub_database
+from wearables.tasks import queue
+from wearables.tasks.running import Progress, Running, unwatched
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +30,39 @@ LEFT_BEHIND = (
 
 def erase_connection(connection: Connection) -> list[str]:
     """Each of these returns warnings about what was left undone."""
-    return _erase(Erasure(connection=connection))
+    return take_away(connection.athlete, connection.provider) + finish()
 
 
 def erase_athlete(athlete: Athlete) -> list[str]:
-    return _erase(Erasure(athlete=athlete))
+    return take_away(athlete) + finish()
+
+
+def take_away(athlete: Athlete, source: str = "") -> list[str]:
+    """The short part of an erase, after which nothing can read the data. `finish` clears it from the disk."""
+    erasure = Erasure()
+    # It has gone already if the same erase was asked for twice.
+    with suppress(UserError), transaction.atomic():
+        sharing.lock(athlete)
+        if source:
+            erasure.connection = athlete.connections.filter(provider=source).first()
+        else:
+            erasure.athlete = athlete
+        if erasure.athlete or erasure.connection:
+            queue.stop_for_an_erase(athlete)
+            _doomed(erasure).update(**connections.stopped())
+            erasure.save()
+    return _revoke_and_delete(erasure)
+
+
+def finish_later(user: User | None) -> None:
+    """The user may have gone with their own athlete."""
+    Task.objects.create(kind=Task.Kind.ERASE, user=user and User.objects.filter(pk=user.pk).first())
+
+
+def perform(running: Running) -> None:
+    if warnings := finish(running.progress):
+        raise UserError(" ".join(warnings))
+    running.conclude(["No trace of it is left in the database's files."])
 
 
 def scrub() -> list[str]:
@@ -40,9 +71,9 @@ def scrub() -> list[str]:
     return finish()
 
 
-def finish() -> list[str]:
+def finish(progress: Progress = unwatched) -> list[str]:
     with _lock():
-        return _finish(PATIENCE_S)
+        return _finish(PATIENCE_S, progress)
 
 
 def finish_interrupted() -> None:
@@ -53,11 +84,11 @@ def finish_interrupted() -> None:
                 logger.warning("%s", warning)
 
 
-def still_there(who: Authorised, connection_ids: set[int], *, outcome: str) -> Authorised:
+def still_there(who: Authorised, sources: set[str], *, outcome: str) -> Authorised:
     """`who` as they are now, for work that began earlier. Call it in that work's transaction."""
     now = authorise(who.user, Q(pk=who.athlete.pk), who.categories, for_assistant=False).athletes
     is_begun = Erasure.objects.filter(Q(athlete=who.athlete) | Q(connection__athlete=who.athlete)).exists()
-    if not now or is_begun or not connection_ids <= {each.pk for each in now[0].all_connections}:
+    if not now or is_begun or not sources <= {each.provider for each in now[0].all_connections}:
         raise UserError(f"{who.athlete}'s data has just been erased, or your access ended, so {outcome}.")
     return now[0]
 
@@ -90,16 +121,6 @@ def _lock() -> FileLock:
     return FileLock(settings.DATA_DIR / "erase.lock")
 
 
-def _erase(erasure: Erasure) -> list[str]:
-    with _lock():
-        # It has gone already if the same erase was asked for twice.
-        with suppress(UserError), transaction.atomic():
-            sharing.lock(_athlete_of(erasure))
-            if _doomed(erasure).update(**connections.stopped()) or erasure.athlete:
-                erasure.save()
-        return _finish(PATIENCE_S)
-
-
 def _athlete_of(erasure: Erasure) -> Athlete:
     athlete = erasure.connection.athlete if erasure.connection else erasure.athlete
     assert athlete is not None
@@ -112,14 +133,20 @@ def _doomed(erasure: Erasure) -> QuerySet[Connection]:
     return Connection.objects.filter(pk=erasure.connection_id or 0)
 
 
-def _finish(patience_s: float) -> list[str]:
+def _revoke_and_delete(erasure: Erasure) -> list[str]:
+    warnings = [warning for each in _doomed(erasure) if (warning := connections.revoke(each))]
+    if erasure.athlete or erasure.connection:
+        with suppress(UserError), transaction.atomic():
+            _delete(erasure)
+    return warnings
+
+
+def _finish(patience_s: float, progress: Progress = unwatched) -> list[str]:
     pending = list(Erasure.objects.select_related("athlete", "connection__athlete"))
-    warnings = []
-    for erasure in pending:
-        warnings += [warning for each in _doomed(erasure) if (warning := connections.revoke(each))]
-        if erasure.athlete or erasure.connection:
-            with suppress(UserError), transaction.atomic():
-                _delete(erasure)
+    warnings = [warning for erasure in pending for warning in _revoke_and_delete(erasure)]
+    spool.flush()
+    discarding.sweep(progress)
+    progress("Rewriting the database's files", 0)
     if pending and not scrub_database(patience_s):
         return [*warnings, LEFT_BEHIND]
     Erasure.objects.filter(pk__in=[erasure.pk for erasure in pending]).delete()
@@ -130,8 +157,8 @@ def _delete(erasure: Erasure) -> None:
     athlete = sharing.lock(_athlete_of(erasure))
     for connection in _doomed(erasure).select_for_update():
         sharing.remember_ring_fields(athlete, connection.ring_fields or [])
-        connection.delete()
-    Import.objects.filter(athlete=athlete, parts=None).delete()
+        discarding.discard(connection)
+    Erasure.objects.filter(pk=erasure.pk).update(connection=None)
     if erasure.athlete:
         account = athlete.user
         athlete.delete()

@@ -2,7 +2,7 @@
 
 import getpass
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -11,13 +11,20 @@ from django.core.management import base
 from django.db import DatabaseError, connection
 from filelock import ReadWriteLock, Timeout
 
+from wearables.access import Authorised
 from wearables.backups import choices
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND
 from wearables.lifecycle import erasing
 from wearables.maintenance.schema import migrate_if_needed
-from wearables.storage import leftovers, outages
+from wearables.management.progress import shown_progress
+from wearables.models import Task
+from wearables.storage import leftovers, outages, spool
+from wearables.storage.turns import unless_locked
+from wearables.tasks import performing, queue
+from wearables.tasks.running import Running, attended
 
+NOTHING = "Nothing is stored."
 AFTER_CONNECTING = f"A running server starts syncing by itself. To fetch now: {COMMAND} sync"
 
 
@@ -42,6 +49,7 @@ class BaseCommand(base.BaseCommand):
     requires_system_checks = []
     replaces_database = False
     migrates = True
+    finishes_erases = True
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),
@@ -54,7 +62,10 @@ class BaseCommand(base.BaseCommand):
                 if self.migrates and not self.replaces_database:
                     migrate_if_needed()
                     choices.keep()
-                    erasing.finish_interrupted()
+                    queue.recover()
+                    unless_locked(spool.flush)
+                    if self.finishes_erases:
+                        erasing.finish_interrupted()
                 super().execute(*args, **options)
         except UserError as error:
             if options["traceback"]:
@@ -72,6 +83,20 @@ class BaseCommand(base.BaseCommand):
     def say(self, text: str) -> None:
         self.stdout.write(text + "\n")
         self.stdout.flush()
+
+    def for_each(self, chosen: list[Authorised], kind: Task.Kind, work: Callable[[Running], list[str]]) -> None:
+        if not (with_data := [who.athlete for who in chosen if who.connections]):
+            self.say(NOTHING)
+        for athlete in with_data:
+            with shown_progress() as show, attended(kind, athlete, show) as running:
+                self.say("\n".join(work(running)))
+
+    def follow_new_zones(self) -> None:
+        """There may be no server to do what a change of zone has queued."""
+        with shown_progress() as show:
+            for task in performing.drain(show, Task.Kind.REGROUP):
+                if task.state == Task.State.FAILED:
+                    raise UserError(f"{task} failed. {task.status} Then run `{COMMAND} rebuild`.")
 
     def table(self, headings: Sequence[str], rows: Sequence[Sequence[object]], *, if_empty: str) -> None:
         from rich.console import Console

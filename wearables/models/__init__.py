@@ -3,6 +3,7 @@ from wearables.models.data import Activity, DailyMetrics, Detail, Document, Even
 from wearables.models.imports import Import, ImportPart
 from wearables.models.people import Athlete, Departure, User
 from wearables.models.server import Erasure, Link, Sending, StoredSecret
+from wearables.models.tasks import Task
 
 __all__ = [
     "Activity",
@@ -23,5 +24,6 @@ __all__ = [
     "Sending",
     "StoredSecret",
     "Tag",
+    "Task",
     "User",
 ]

@@ -1,4 +1,5 @@
 from datetime import date
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -6,6 +7,7 @@ from django.utils import timezone
 
 from wearables.basics.days import Span, merge
 from wearables.models.people import Athlete, User
+from wearables.models.tasks import Task
 from wearables.providers import registry
 
 # Raise this when stored documents come to give other rows: the next start then derives everyone's again.
@@ -16,8 +18,16 @@ def current_derivation() -> int:
     return DERIVATION
 
 
+class InUse(models.Manager["Connection"]):
+    def get_queryset(self) -> models.QuerySet["Connection"]:
+        return super().get_queryset().filter(athlete__isnull=False)
+
+
 class Connection(models.Model):
-    """One athlete's link to one provider, and the unit that a worker leases."""
+    """One athlete's link to one provider, and the unit that a worker leases.
+
+    One with no athlete is a task's draft or, with no task either, awaits removal. Only `everything` finds those.
+    """
 
     class State(models.TextChoices):
         CONNECTED = "connected"
@@ -25,7 +35,13 @@ class Connection(models.Model):
         DISCONNECTED = "disconnected"
         IMPORTED = "imported"
 
-    athlete = models.ForeignKey(Athlete, models.CASCADE, related_name="connections")
+    if TYPE_CHECKING:
+        athlete: Athlete
+        athlete_id: int
+    else:
+        athlete = models.ForeignKey(Athlete, models.CASCADE, null=True, related_name="connections")
+    task = models.ForeignKey(Task, models.SET_NULL, null=True, editable=False, related_name="+")
+    """While it drafts the next version, nothing else changes this one's records."""
     provider = models.CharField(max_length=16, choices=registry.choices)
     sandbox = models.BooleanField(default=False)
     account_id = models.CharField(max_length=200, blank=True)
@@ -52,6 +68,12 @@ class Connection(models.Model):
     refreshing_until = models.DateTimeField(null=True, blank=True)
     derivation = models.PositiveIntegerField(default=current_derivation, db_default=0, editable=False)
     """The version of the rules that made its derived rows."""
+
+    is_draft = False
+    """Then `athlete` is set in memory alone, as they will be once the draft is published."""
+
+    objects = InUse()
+    everything = models.Manager["Connection"]()
 
     class Meta:
         ordering = ["pk"]

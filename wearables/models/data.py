@@ -150,7 +150,10 @@ class Activity(DerivedRow):
     """The figures that cannot be true, and the row is without, by the keys that results give them."""
 
     class Meta:
-        indexes = [models.Index(fields=["connection", "day"], name="activities_by_day")]
+        indexes = [
+            models.Index(fields=["connection", "day"], name="activities_by_day"),
+            models.Index(fields=["connection"], condition=models.Q(impossible__isnull=False), name="impossible_ones"),
+        ]
 
     def __str__(self) -> str:
         return self.remote_id
@@ -177,7 +180,10 @@ class Event(DerivedRow):
     hidden = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["connection", "end_day"], name="events_by_day")]
+        indexes = [
+            models.Index(fields=["connection", "end_day"], name="events_by_day"),
+            models.Index(fields=["connection", "category"], name="events_by_category"),
+        ]
 
     def __str__(self) -> str:
         return self.remote_id

@@ -6,6 +6,12 @@ from wearables.models.data import Document
 from wearables.models.people import Athlete
 
 
+class Published(models.Manager["Import"]):
+    def get_queryset(self) -> models.QuerySet["Import"]:
+        parts = ImportPart.objects.filter(whole=models.OuterRef("pk"), connection__athlete__isnull=False)
+        return super().get_queryset().filter(models.Exists(parts))
+
+
 class Import(models.Model):
     """One upload or `importdata`, remembered so that it can be undone."""
 
@@ -15,6 +21,9 @@ class Import(models.Model):
     name = models.CharField(max_length=200)
     replaced = models.PositiveIntegerField(default=0)
     """Earlier records that it overwrote or removed."""
+
+    objects = Published()
+    everything = models.Manager["Import"]()
 
     class Meta:
         ordering = ["-pk"]

@@ -18,9 +18,10 @@ from wearables.providers.records import Batch, Facts, Payload, Record, Row, Valu
 if TYPE_CHECKING:
     from wearables.access import Authorised
     from wearables.analysis.sports import PaceUnits
-    from wearables.models import Activity, Document
+    from wearables.models import Activity
     from wearables.providers.activities import Particulars, Recording
     from wearables.queries.series import Days, Series
+    from wearables.sync.store import Packed
     from wearables.transfer.archive import Member
     from wearables.transfer.staging import Intake, Staging
 
@@ -121,7 +122,7 @@ class Files:
     """It claims unknown files beside its own, so other sources are asked first."""
     check_owner: Callable[[Connection, Staging], None] | None = None
     """Refuses what is staged if it looks like someone else's."""
-    complete: Callable[[Collection, list[Document], list[Document]], list[Document]] = lambda _, new, earlier: new
+    complete: Callable[[Collection, list[Packed], list[Packed]], list[Packed]] = lambda _, new, earlier: new
     """Gives the records of whole days what only their earlier versions have."""
     mend_export: Callable[[Intake], None] | None = None
     """Corrects staged records that an earlier release misread."""

@@ -1,9 +1,9 @@
 """What normalisers produce. Pure: no Django here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
@@ -48,6 +48,17 @@ class Record:
     withheld: bool = False
     details: dict[str, Any] = field(default_factory=dict)
     """Of a file, by key: what is too large for the payload, such as streams. It stays as long as the record."""
+
+
+class Samples(NamedTuple):
+    """Of heart rate, by the column."""
+
+    seconds: Sequence[float]
+    """Since 1970."""
+    times: Sequence[str]
+    """As they were written."""
+    bpm: Sequence[float]
+    sources: Sequence[str | None]
 
 
 @dataclass(frozen=True)

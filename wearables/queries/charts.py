@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from wearables.access import Authorised
-from wearables.analysis.baseline import WINDOW_DAYS, Baseline, baseline_before
+from wearables.analysis.baseline import WINDOW_DAYS, Baseline, Baselines
 from wearables.basics.days import DAY, Span
 from wearables.metrics import FITNESS, TRAINING
 from wearables.queries import any_metric, daily, events, races
@@ -67,4 +67,5 @@ def _band(who: Authorised, series: Series) -> dict[date, Baseline]:
     lead_in = daily.sound_days(who, connection, [series.metric.key], Span.ending(span.start - DAY, WINDOW_DAYS)).days
     numbers = {day: v for day, row in lead_in.items() if isinstance(v := row.get(series.metric.key), int | float)}
     numbers |= series.numbers
-    return {day: usual for day in span if (usual := baseline_before(day, numbers, series.metric))}
+    baselines = Baselines(numbers, series.metric)
+    return {day: usual for day in span if (usual := baselines.before(day))}

@@ -9,7 +9,7 @@ from django.db.models import Min
 
 from wearables.access import Authorised
 from wearables.basics.days import DAY, Span, describe, intersect, merge, runs, subtract
-from wearables.models import Connection, Coverage
+from wearables.models import Connection, Coverage, Task
 from wearables.providers.base import Collection
 from wearables.providers.registry import provider_of
 from wearables.queries import remedies
@@ -90,6 +90,8 @@ def _reasons(
         reasons.append(f"{lacking}, so no {{}} data.")
     elif unsynced and not coverage.permission_missing:
         reasons.append(f"{lacking}, so no {{}} data for {describe(unsynced)}.")
+    if collection.utc_days and who.athlete.tasks.filter(kind=Task.Kind.REGROUP).exclude(state=Task.State.DONE):
+        reasons.append("The time zone has changed, and days of {} still follow the former one: ask again in a minute.")
     reasons += _caveats(coverage, [span])
     unreadable = intersect([span], days_by_caveat(coverage).get("", []))
     if unreadable:

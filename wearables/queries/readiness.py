@@ -5,7 +5,7 @@ from datetime import date
 
 from wearables.access import Authorised
 from wearables.analysis import flags, week
-from wearables.analysis.baseline import Baseline, baseline_before
+from wearables.analysis.baseline import Baseline
 from wearables.basics.days import DAY, Span
 from wearables.metrics import Metric
 from wearables.queries import cycle, daily
@@ -92,9 +92,10 @@ class Night:
 def signals_on(day: date, history: Daily) -> list[Signal]:
     signals = []
     for name, keys in SIGNALS.items():
-        if series := next((each for each in history.among(keys) if day in each.numbers), None):
-            baseline = baseline_before(day, series.numbers, series.metric)
-            signals.append(Signal(name, series.metric, series.source, series.numbers[day], baseline))
+        for key in keys:
+            if (series := history.series.get(key)) and (value := series.numbers.get(day)) is not None:
+                signals.append(Signal(name, series.metric, series.source, value, series.baselines.before(day)))
+                break
     return signals
 
 
@@ -134,4 +135,4 @@ def as_preferred(who: Authorised, history: Daily) -> Daily:
 
 def latest_night(history: Daily) -> date | None:
     found = history.among(key for key in KEYS if key != DAYTIME_PULSE)
-    return max((day for series in found for day in series.numbers), default=None)
+    return max((max(series.numbers) for series in found if series.numbers), default=None)

@@ -52,7 +52,7 @@ class Standing:
         latest = self.latest_night
         return readiness.signals_on(latest, readiness.as_preferred(self.who, self.history)) if latest else []
 
-    @property
+    @cached_property
     def night(self) -> readiness.Night | None:
         """The latest, unless it is too old to say anything about now."""
         return next((night for night in reversed(self.verdict.nights[-SILENT_AFTER_DAYS:]) if night.is_recorded), None)
@@ -117,7 +117,8 @@ class Standing:
             return [Reason(10, "no source is connected")]
         faults = {status.connection.provider: text for status in self.connections if (text := sync_fault(status))}
         sources = roles.connections(self.who, "nights")
-        heard = {signal.source for signal in self.latest_signals} & {self.who.athlete.preferred_source}
+        preferred = self.who.athlete.preferred_source
+        heard = {signal.source for signal in self.latest_signals} & {preferred} if preferred else set()
         source = next(iter([each for each in sources if each.source in heard] or sources), None)
         explains_silence = source.provider in faults if source and not provider_of(source).relays else bool(faults)
         broken = [Reason(60, f"sync broken: {text}") for text in faults.values()]
@@ -161,15 +162,16 @@ def standings(
         return []
     days = [day_for(who) if day_for else who.athlete.today() for who in everyone]
     nights = Span(min(days) - (readiness.HISTORY_DAYS + 1) * DAY, max(days))
-    training = Span(min(days), max(days)).padded(WEEK_DAYS + events.PAIRED_WITHIN_DAYS + 1)
-    stored.preload(everyone, nights, training)
+    plan = Span(min(days) - WEEK_DAYS * DAY, max(days))
+    training = plan.padded(events.PAIRED_WITHIN_DAYS)
+    stored.preload(everyone, nights, training, plan)
     needs = [
         (who, daily.needs_of(who.connections, KEYS))
         for who, day in zip(everyone, days, strict=True)
         if who.for_assistant and day >= who.athlete.today() - DAY
     ]
     if demand.wait_for_recent(needs):
-        stored.preload(everyone, nights, training)
+        stored.preload(everyone, nights, training, plan)
     found = [
         Standing(
             who,

@@ -65,7 +65,7 @@ def screen(
 
 def _readings(days: Days, key: str, limits: Limits) -> tuple[dict[date, float], dict[date, float]]:
     """Those that someone could have, and those that nobody could."""
-    readings = {day: value for day, row in days.items() if isinstance(value := row.get(key), int | float)}
+    readings = {day: value for day, row in days.items() if key in row and not isinstance(value := row[key], str)}
     low, high = limits.anyone
     if not readings or (low <= min(readings.values()) and max(readings.values()) <= high):
         return readings, {}
@@ -77,7 +77,7 @@ def _unexplained_loads(who: Authorised, connection: Connection, days: Days) -> d
     """Past days whose load is impossible for no activity that can be read, as when it is a stub's."""
     today, found = who.athlete.today(), {}
     for day, row in days.items():
-        if isinstance(load := row.get("load"), int | float) and load > possible.MOST_LOAD_A_DAY and day <= today:
+        if not isinstance(load := row.get("load", 0), str) and load > possible.MOST_LOAD_A_DAY and day <= today:
             known = sum(each.load or 0 for each in stored.activities(who, connection, Span(day, day)))
             if load - known > possible.MOST_LOAD_A_DAY:
                 found[day] = load

@@ -3,6 +3,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
+from wearables.analysis.baseline import Baselines
 from wearables.analysis.shown import shown
 from wearables.analysis.summary import MINUTES_A_DAY, unwrap_clock
 from wearables.basics.days import Span
@@ -37,6 +38,10 @@ class Series:
         for day in self.unfinished | self.projected:
             numbers.pop(day, None)
         return numbers
+
+    @cached_property
+    def baselines(self) -> Baselines:
+        return Baselines(self.numbers, self.metric)
 
     @property
     def on_a_line(self) -> dict[date, float]:

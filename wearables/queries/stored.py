@@ -64,7 +64,7 @@ def _grouped(rows: Iterable[Any], by: str = "connection_id") -> dict[int, list[A
     return groups
 
 
-def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
+def preload(everyone: list[Authorised], nights: Span, training: Span, plan: Span) -> None:
     connections = list(Connection.objects.filter(athlete__in=[who.athlete.pk for who in everyone]))
     own, coverages = _grouped(connections, "athlete_id"), _grouped(Coverage.objects.filter(connection__in=connections))
     for who in everyone:
@@ -72,7 +72,7 @@ def preload(everyone: list[Authorised], nights: Span, training: Span) -> None:
     readable = {connection.pk: who for who in everyone for connection in who.connections}
     if not readable:
         return
-    dated: dict[Reader, Span] = {_days: nights, _tags: nights, _activities: training, _events: training}
+    dated: dict[Reader, Span] = {_days: nights, _tags: nights, _activities: training, _events: plan}
     tables: list[tuple[str, Span | None, Iterable[Any]]] = [
         (read.__name__, span, read(list(readable), span)) for read, span in dated.items()
     ]

@@ -8,13 +8,14 @@ from wearables.simulator.people import PEOPLE, Person
 from wearables.simulator.server import Simulator
 
 
-def populate(simulator: Simulator, person: Person, days: int = 366, earlier_days: int = 0) -> Life:
-    """Give `person` their accounts, with a history that ends today. Returns what really happened."""
+def populate(
+    simulator: Simulator, person: Person, days: int = 366, earlier_days: int = 0, number: int | None = None
+) -> Life:
+    """Give `person` accounts whose history ends today, and return what happened. One not in PEOPLE needs a number."""
     life = Life(person, datetime.now(ZoneInfo(person.zone)).date(), days, earlier_days)
     if person.has_ring:
         simulator.oura.accounts[person.name] = ring.account(life)
     simulator.intervals.accounts["coach"] = training.COACH
-    simulator.intervals.accounts[person.name] = training.account(
-        life, [each.name for each in PEOPLE].index(person.name)
-    )
+    number = [each.name for each in PEOPLE].index(person.name) if number is None else number
+    simulator.intervals.accounts[person.name] = training.account(life, number)
     return life

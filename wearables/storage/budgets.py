@@ -3,11 +3,13 @@
 import math
 import threading
 import time
+from collections import Counter
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import F
 
 from wearables.models import Budget
+from wearables.storage.turns import unless_locked
 
 FORGET_AFTER_S = 3600
 
@@ -40,13 +42,16 @@ def spend(name: str, limit: int, period_s: int) -> float:
 
 
 class Throttle:
-    """`spend`, for hot paths. A process draws `batch` uses at a time and remembers a refusal, so few calls write."""
+    """`spend`, for hot paths. A process draws `batch` uses at a time and remembers a refusal, so few calls write.
+
+    While the database is locked, each process holds the limit by itself.
+    """
 
     def __init__(self, period_s: int) -> None:
         self._period_s = period_s
         self._period_end = 0.0
-        self._left: dict[str, int] = {}
-        self._exhausted: set[str] = set()
+        self._left: Counter[str] = Counter()
+        self._drawn: Counter[str] = Counter()
         self._lock = threading.Lock()
 
     def spend(self, name: str, limit: int, batch: int = 1) -> float:
@@ -54,20 +59,27 @@ class Throttle:
             now = time.time()
             period_end = _period_end(now, self._period_s)
             if period_end != self._period_end:
-                self._period_end, self._left, self._exhausted = period_end, {}, set()
-            left, exhausted = self._left, self._exhausted
-            if left.get(name):
+                self._period_end, self._left, self._drawn = period_end, Counter(), Counter()
+            left, drawn = self._left, self._drawn
+            if left[name]:
                 left[name] -= 1
                 return 0
-            if name in exhausted:
+            if drawn[name] >= limit:
                 return period_end - now
-        wait_s = spend(name, math.ceil(limit / batch), self._period_s)
+            drawn[name] += batch
+        waits_s = [0.0]
+        try:
+            unless_locked(lambda: waits_s.append(spend(name, math.ceil(limit / batch), self._period_s)))
+        except DatabaseError:
+            with self._lock:
+                drawn[name] -= batch
+            raise
         with self._lock:
-            if wait_s:
-                exhausted.add(name)
-            elif batch > 1:
-                left[name] = left.get(name, 0) + batch - 1
-        return wait_s
+            if waits_s[-1]:
+                drawn[name] = limit
+            else:
+                left[name] += batch - 1
+        return waits_s[-1]
 
 
 def take_turn(name: str, per_second: float) -> float:

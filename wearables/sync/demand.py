@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q
@@ -16,6 +16,7 @@ from wearables.models import Connection, Coverage
 from wearables.providers.base import Collection, Job
 from wearables.providers.errors import UpstreamError
 from wearables.providers.registry import provider_of
+from wearables.storage.turns import unless_locked
 from wearables.sync import engine, faults, lease, worker
 from wearables.sync.plan import horizon
 
@@ -68,7 +69,9 @@ def refresh(who: Authorised, connection: Connection, *names: str) -> None:
 
 
 def _live(needs: Needs) -> Needs:
-    return [(c, collection) for c, collection in needs if c.state == c.State.CONNECTED and not c.is_paused]
+    return [
+        (c, collection) for c, collection in needs if c.state == c.State.CONNECTED and not (c.is_paused or c.task_id)
+    ]
 
 
 def wait_for_recent(wanted: Sequence[tuple[Authorised, Needs]]) -> bool:
@@ -85,14 +88,8 @@ def wait_for_recent(wanted: Sequence[tuple[Authorised, Needs]]) -> bool:
     if not old:
         return False
     rows = Connection.objects.filter(pk__in=[connection.pk for connection, _ in old])
-    with transaction.atomic():
-        rows.update(requested_at=now)
-        for connection, name in old:
-            if not connection.coverages.filter(collection=name).update(requested_at=now) and rows.filter(
-                pk=connection.pk
-            ):
-                connection.coverages.create(collection=name, requested_at=now)
-    if not wanted[0][0].for_assistant or not worker.is_alive():
+    # While the database is locked, no sync could store anything either.
+    if not unless_locked(lambda: _request(old, now)) or not wanted[0][0].for_assistant or not worker.is_alive():
         return False
     before_blocking()
     worker.wake()
@@ -106,6 +103,14 @@ def wait_for_recent(wanted: Sequence[tuple[Authorised, Needs]]) -> bool:
             break
         time.sleep(POLL_S)
     return True
+
+
+@transaction.atomic
+def _request(old: list[tuple[Connection, str]], now: datetime) -> None:
+    for connection, name in old:
+        is_there = Connection.objects.filter(pk=connection.pk).update(requested_at=now)
+        if is_there and not connection.coverages.filter(collection=name).update(requested_at=now):
+            connection.coverages.create(collection=name, requested_at=now)
 
 
 def _fetch_older(who: Authorised, connection: Connection, collection: Collection, span: Span) -> str | None:

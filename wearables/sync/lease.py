@@ -11,11 +11,11 @@ LEASE = timedelta(seconds=20)
 
 
 class LeaseLost(Exception):
-    """The connection was taken over, changed or erased while we were fetching."""
+    """The connection was taken over by another worker or a task, or changed or erased, while we were fetching."""
 
 
 def _free() -> Q:
-    return Q(state=Connection.State.CONNECTED) & (Q(lease_until=None) | Q(lease_until__lt=timezone.now()))
+    return Q(state=Connection.State.CONNECTED, task=None) & (Q(lease_until=None) | Q(lease_until__lt=timezone.now()))
 
 
 def _due() -> Q:
@@ -52,7 +52,7 @@ def release(connection: Connection) -> None:
 
 def lock(connection: Connection, *, leased: bool) -> None:
     """Open a transaction's work by locking the row, and make sure that the work is still ours to do."""
-    row = Connection.objects.filter(pk=connection.pk)
+    row = Connection.objects.filter(pk=connection.pk, task=None)
     if leased:
         row = row.filter(lease_owner=connection.lease_owner)
     if not row.update(provider=connection.provider):

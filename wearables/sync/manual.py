@@ -13,6 +13,7 @@ from wearables.providers.registry import provider_of
 from wearables.sync import engine, lease
 from wearables.sync.plan import Plan, horizon, plan
 from wearables.sync.worker import Worker
+from wearables.tasks import queue
 
 LONGEST_PAUSE_WAITED_S = 60
 MOST_PAUSES_WAITED = 10
@@ -55,3 +56,4 @@ def sync_now(connection: Connection, *, full: bool = False, report: Callable[[Pl
                 time.sleep(max(pause_s, 0))
             elif not worker.hold(partial(lease.claim, latest.pk), partial(engine.work, carry_on=carry_on)):
                 time.sleep(POLL_S)
+                queue.recover()

@@ -1,17 +1,45 @@
 """Brings one window of stored documents in line with a complete fetch."""
 
 import hashlib
-import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import NamedTuple
 
-from django.db.models import Q
+from django.db import connection as database
+from django.db import transaction
+from django.db.models import Q, QuerySet
 
+from wearables.basics import fast_json
 from wearables.basics.days import Span
 from wearables.models import Connection, Document
 from wearables.providers.base import Collection
-from wearables.providers.records import Batch, Record
+from wearables.providers.records import Batch, Payload, Record
+
+
+class Packed(NamedTuple):
+    """A record as a Document holds it, without the cost of a model."""
+
+    remote_id: str
+    day: date
+    withheld: bool
+    body: str
+    digest: str
+
+    @property
+    def payload(self) -> Payload:
+        payload: Payload = fast_json.loads(self.body)
+        return payload
+
+
+def packed(record: Record) -> Packed:
+    body = fast_json.canonical(record.payload)
+    digest = hashlib.blake2b(body.encode(), digest_size=16).hexdigest()
+    return Packed(record.remote_id, record.day, record.withheld, body, digest)
+
+
+def packed_from(documents: QuerySet[Document]) -> list[Packed]:
+    return list(map(Packed._make, documents.values_list(*Packed._fields)))
 
 
 @dataclass(frozen=True)
@@ -40,11 +68,11 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
         # The padding is fetched incompletely, so it counts only for a record that has moved out of the span.
         if record.day not in span and (old is None or old.day not in span):
             continue
-        new = document_of(record, connection=connection, collection=collection.name)
+        new = packed(record)
         if old is None or old.digest != new.digest or old.missing_upstream or old.unconfirmed:
             written.append(new)
             days |= {new.day, (old or new).day}
-    write(written)
+    write(connection, collection.name, written, Document.Origin.SYNC)
 
     removed, doubted = _sort_absent([d for d in stored.values() if d.day in span], batch)
     if removed:
@@ -54,21 +82,20 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
     return Changes(days | {document.day for document in removed}, bool(doubted))
 
 
-def write(documents: list[Document]) -> None:
-    Document.objects.bulk_create(
-        documents,
-        update_conflicts=True,
-        unique_fields=["connection", "collection", "origin", "remote_id"],
-        update_fields=["day", "digest", "body", "missing_upstream", "withheld", "unconfirmed"],
-    )
-
-
-def document_of(record: Record, **place: Any) -> Document:
-    body = json.dumps(record.payload, separators=(",", ":"), sort_keys=True)
-    digest = hashlib.blake2b(body.encode(), digest_size=16).hexdigest()
-    return Document(
-        remote_id=record.remote_id, day=record.day, withheld=record.withheld, body=body, digest=digest, **place
-    )
+def write(
+    connection: Connection, collection: str, documents: Sequence[Packed], origin: int, *, unconfirmed: bool = False
+) -> None:
+    """In plain SQL, since the ORM would take most of an import's time over it."""
+    place = connection.pk, collection, int(origin), unconfirmed
+    with transaction.atomic(savepoint=False), database.cursor() as cursor:
+        cursor.executemany(
+            "INSERT INTO wearables_document (connection_id, collection, origin, unconfirmed, remote_id, day, withheld, "
+            "body, digest, superseded, missing_upstream) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, false, false) "
+            "ON CONFLICT (connection_id, collection, origin, remote_id) DO UPDATE SET day = excluded.day, "
+            "digest = excluded.digest, body = excluded.body, withheld = excluded.withheld, "
+            "unconfirmed = excluded.unconfirmed, missing_upstream = false",
+            [(*place, each.remote_id, str(each.day), each.withheld, each.body, each.digest) for each in documents],
+        )
 
 
 def _sort_absent(stored: list[Document], batch: Batch) -> tuple[list[Document], list[Document]]:

@@ -1,6 +1,7 @@
 """The background worker inside `serve`, `stdio` and `sync --watch`."""
 
 import logging
+import math
 import threading
 import time
 import uuid
@@ -17,8 +18,9 @@ from wearables.lifecycle import erasing
 from wearables.models import Connection, Heartbeat
 from wearables.providers.errors import RetryLater
 from wearables.providers.registry import apis
-from wearables.storage import outages
+from wearables.storage import discarding, outages, spool
 from wearables.sync import engine, faults, lease
+from wearables.tasks import queue, runner
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +30,8 @@ IDLE_S = 0.5
 TURN_S = 1.0
 STOP_WAIT_S = 10.0
 FINISH_ERASES_EVERY_S = 300.0
+TEND_EVERY_S = 2.0
+FIRST_PAUSE_S, LONGEST_PAUSE_S = 1.0, 30.0
 
 _wake = threading.Event()
 
@@ -53,7 +57,7 @@ class Worker:
         # One thread serves any provider, and each provider has one of its own, so that a slow one cannot hold them all.
         steps = [self._beat, *(partial(self._take_turn, provider) for provider in (None, *apis())[:threads])]
         if self._takes_jobs:
-            steps.append(self._finish_erases)
+            steps += [self._tend_tasks, self._finish_erases]
         self._threads = [threading.Thread(target=self._loop, args=(step,), daemon=True) for step in steps]
 
     def __enter__(self) -> Self:
@@ -89,16 +93,21 @@ class Worker:
         return True
 
     def _loop(self, step: Callable[[], None]) -> None:
+        pause_s, resumed_at = FIRST_PAUSE_S, -math.inf
         while not self._stopping.is_set():
             try:
                 close_old_connections()
                 step()
+                continue
             except OperationalError as error:
                 outages.report(error)
-                self._stopping.wait(1)
             except Exception:
                 logger.exception("The sync worker failed, and will carry on.")
-                self._stopping.wait(1)
+            # A step that found nothing to do proves nothing, so only a quiet spell ends the back-off.
+            is_repeated = time.monotonic() - resumed_at < LONGEST_PAUSE_S
+            pause_s = min(2 * pause_s, LONGEST_PAUSE_S) if is_repeated else FIRST_PAUSE_S
+            self._stopping.wait(pause_s)
+            resumed_at = time.monotonic()
         connections.close_all()
 
     def _beat(self) -> None:
@@ -112,6 +121,14 @@ class Worker:
     def _finish_erases(self) -> None:
         if not self._stopping.wait(FINISH_ERASES_EVERY_S):
             erasing.finish_interrupted()
+            discarding.sweep()
+
+    def _tend_tasks(self) -> None:
+        queue.recover()
+        if queue.due():
+            runner.wake()
+        spool.flush()
+        self._stopping.wait(TEND_EVERY_S)
 
     def _take_turn(self, provider: str | None) -> None:
         if not self.hold(partial(self._claim, provider=provider), self._sync) and _wake.wait(IDLE_S):

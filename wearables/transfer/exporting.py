@@ -31,7 +31,7 @@ def file_name(who: Authorised) -> str:
 
 def export(who: Authorised) -> IO[bytes]:
     """A file with no name, whole before any of it is sent, so that a slow reader keeps no snapshot open."""
-    at_start = {each.pk for each in who.connections}
+    at_start = {each.provider for each in who.connections}
     with ExitStack() as on_failure:
         try:
             file = on_failure.enter_context(tempfile.TemporaryFile(dir=settings.DATA_DIR))

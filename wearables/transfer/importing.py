@@ -1,29 +1,32 @@
-"""An import reads and checks everything first, then stores it in one transaction."""
+"""An import reads and checks everything first, then stores it whole or not at all."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import date
 
 from django.conf import settings
-from django.db import transaction
 
 from wearables.access import Authorised, sharing
 from wearables.basics.errors import UserError
-from wearables.lifecycle import connections, erasing
+from wearables.lifecycle import erasing
+from wearables.lifecycle.connections import queue_unconfirmed
 from wearables.models import Athlete, Connection, Document
 from wearables.providers.base import Provider
 from wearables.providers.records import Facts
 from wearables.providers.registry import provider_of, providers
-from wearables.sync import lease
-from wearables.sync.derive import learn
+from wearables.sync import drafts
+from wearables.sync.derive import derive_in_batches, learn
+from wearables.tasks.running import Running
 from wearables.transfer import claiming, ownership, preferences
 from wearables.transfer.archive import Member
 from wearables.transfer.ledger import Ledger
 from wearables.transfer.manifest import ExportedConnection
 from wearables.transfer.merging import Merge
 from wearables.transfer.own_export import OwnExport, coverage_of
-from wearables.transfer.report import Progress, Report
+from wearables.transfer.report import Report
 from wearables.transfer.staging import Intake, Staging
 
 
@@ -33,39 +36,34 @@ def awaiting_a_choice(athlete: Athlete) -> list[Provider]:
     return [each for name, each in providers().items() if each.files and each.terms and name not in decided]
 
 
-def import_files(
-    who: Authorised, members: list[Member], *, name: str, shared: Mapping[str, bool], progress: Progress
-) -> Report:
+def import_files(who: Authorised, members: list[Member], *, shared: Mapping[str, bool], running: Running) -> list[str]:
     """`shared` has the answers by source. None is needed once the choice has been made, here or in the export."""
-    report = Report()
     try:
         with closing(Staging()) as staging:
-            run = _Run(who, name, shared, Intake(staging, report, who.athlete.zone, progress))
-            if export := OwnExport.among(members):
-                run.import_own(export)
-            else:
-                run.import_claimed(members)
+            run = _Run(who, shared, Intake(staging, Report(), who.athlete.zone, running.progress), running)
+            export = OwnExport.among(members)
+            return run.import_own(export) if export else run.import_claimed(members)
     except sqlite3.OperationalError as error:
         raise UserError(
             f"The temporary folder failed ({error}), so nothing was stored: free some space there."
         ) from None
-    if settings.DEMO:
-        report.notes.append("This is the demo, which deletes what was imported when it starts again.")
-    return report
 
 
 @dataclass
 class _Run:
     who: Authorised
-    name: str
     shared: Mapping[str, bool]
     intake: Intake
+    running: Running
 
     def __post_init__(self) -> None:
         self.athlete, self.staging, self.report = self.who.athlete, self.intake.staging, self.intake.report
-        self._connections_at_start = {each.pk for each in self.who.all_connections if not each.sandbox}
+        self._sources_at_start = {each.provider for each in self.who.all_connections if not each.sandbox}
+        self._exported: dict[str, ExportedConnection] = {}
+        self._export: OwnExport | None = None
+        self._admission_notes: list[str] = []
 
-    def import_claimed(self, members: list[Member]) -> None:
+    def import_claimed(self, members: list[Member]) -> list[str]:
         claims = claiming.claims(members, self.report)
         how = "send the file again with your answer" if self.who.in_browser else "add --share or --no-share"
         for source in awaiting_a_choice(self.athlete):
@@ -82,74 +80,92 @@ class _Run:
             for name, answer in self.shared.items()
             if name in claims and (providers()[name].terms or not answer or name in self.athlete.withheld)
         }
-        with self._storing() as ledger:
-            sharing.choose(self.athlete, answers, self.who.user)
-            for name in claims:
-                self._store(_locked_connection(self.athlete, name), ledger)
-        for name in (name for name in claims if name in self.athlete.shared_sources):
-            self.report.notes.append(sharing.outcome(self.athlete, name, wanted=answers.get(name)))
 
-    def import_own(self, export: OwnExport) -> None:
-        athlete, report, zone_before = self.athlete, self.report, self.athlete.zone.key
-        wanted = [each for each in export.manifest.connections if _may_import(each, report)]
+        def admit(who: Authorised) -> list[str]:
+            sharing.choose(who.athlete, answers, who.user)
+            chosen = [name for name in claims if name in who.athlete.shared_sources]
+            return [sharing.outcome(who.athlete, name, wanted=answers.get(name)) for name in chosen]
+
+        return self._store(list(claims), admit)
+
+    def import_own(self, export: OwnExport) -> list[str]:
+        wanted = [each for each in export.manifest.connections if _may_import(each, self.report)]
         if not wanted:
-            raise UserError(" ".join(["That export holds nothing to import.", *report.notes]))
+            raise UserError(" ".join(["That export holds nothing to import.", *self.report.notes]))
         export.stage(wanted, self.intake)
-        with self._storing() as ledger:
+        self._export, self._exported = export, {each.provider: each for each in wanted}
+
+        def admit(who: Authorised) -> list[str]:
+            athlete, report, zone_before = who.athlete, Report(), who.athlete.zone.key
             was_empty = not athlete.connections.filter(sandbox=False).exists()
             copies = [ownership.check_account(athlete, each, report, was_empty=was_empty) for each in wanted]
             ownership.check_name(athlete, export.manifest, report, was_empty=was_empty)
             if was_empty:
                 preferences.take(athlete, export.manifest.athlete)
             report.notes += preferences.zone_notes(athlete, export.manifest.athlete, before=zone_before)
-            report.notes += preferences.take_sharing(self.who, export.manifest, self.shared)
-            for exported in wanted:
-                self._store_connection(export, exported, ledger)
-        if was_empty and not any(copies):
-            report.notes.append("An export holds no credentials: connect each source to resume syncing.")
+            report.notes += preferences.take_sharing(who, export.manifest, self.shared)
+            if was_empty and not any(copies):
+                report.notes.append("An export holds no credentials: connect each source to resume syncing.")
+            return report.notes
 
-    def _store_connection(self, export: OwnExport, exported: ExportedConnection, ledger: Ledger) -> None:
-        connection = _locked_connection(self.athlete, exported.provider)
-        names_account = not connection.account_id and connection.state == Connection.State.IMPORTED
-        if names_account:
-            connection.account_id, connection.account_name = exported.account_id, exported.account_name[:100]
-            connection.account_unconfirmed = not (self.who.user is None or self.who.user.is_superuser)
-            connection.save(update_fields=["account_id", "account_name", "account_unconfirmed"])
-        self._store(connection, ledger, exported, names_account)
-        export.restore_details(connection, self.intake.progress)
-        connections.queue_unconfirmed(connection)
-        if exported.ring_fields is not None:
-            learn(connection, Facts("", exported.ring_fields))
+        return self._store(list(self._exported), admit)
 
-    def _store(
-        self,
-        connection: Connection,
-        ledger: Ledger,
-        exported: ExportedConnection | None = None,
-        named_account: bool = False,
-    ) -> None:
-        if (files := provider_of(connection).files) and files.check_owner:
-            files.check_owner(connection, self.staging)
-        for layer in self.staging.layers(connection.provider):
-            with ledger.noting(connection, layer, named_account=named_account):
-                merge = Merge(connection, self.staging, layer, self.report, self.intake.progress)
-                if exported and layer.origin == Document.Origin.SYNC:
-                    merge.as_synced(coverage_of(exported, layer.collection))
-                else:
-                    merge.beside_synced()
+    def _store(self, sources: list[str], admit: Callable[[Authorised], list[str]]) -> list[str]:
+        """`admit` changes the athlete, and returns notes."""
 
-    @contextmanager
-    def _storing(self) -> Iterator[Ledger]:
-        """Reading a file takes long enough for the athlete to be erased, or to take charge, meanwhile."""
-        self.staging.check_sizes()
-        with transaction.atomic():
-            sharing.lock(self.athlete)
-            now = erasing.still_there(self.who, self._connections_at_start, outcome="nothing was stored")
+        def admit_now(athlete: Athlete) -> list[str]:
+            # Reading a file takes long enough for the athlete to be erased, or to take charge, meanwhile.
+            now = erasing.still_there(self.who, self._sources_at_start, outcome="nothing was stored")
             if self.who.decides and not now.decides:
-                raise UserError(f"{self.athlete} now has an account, so nothing was stored: importing is theirs to do.")
-            ledger = Ledger(self.athlete, self.name, self.staging)
-            yield ledger
-            ledger.close(replaced=self.report.removed)
+                raise UserError(f"{athlete} now has an account, so nothing was stored: importing is theirs to do.")
+            athlete.refresh_from_db(fields=preferences.FIELDS)
+            self._admission_notes = admit(replace(self.who, athlete=athlete))
+            athlete.connections.filter(sandbox=True).delete()
+            return sources
+
+        self.staging.check_sizes()
+        change = drafts.Change(admit_now, self._merge, self._finish, drafts.is_small(*self.staging.size()))
+        return drafts.carry_out(self.athlete, change, self.running)
+
+    def _merge(self, connections: list[Connection]) -> None:
+        self.report.stored = self.report.already_here = self.report.removed = 0
+        ledger = Ledger(self.athlete, self.running.task.file_name, self.staging)
+        for connection in connections:
+            exported = self._exported.get(connection.provider)
+            if (files := provider_of(connection).files) and files.check_owner:
+                files.check_owner(connection, self.staging)
+            changed: dict[str, set[date]] = defaultdict(set)
+            for layer in self.staging.layers(connection.provider):
+                with ledger.noting(connection, layer, named_account=bool(exported and _is_nameless(connection))):
+                    merge = Merge(connection, self.staging, layer, self.report, self.intake.progress)
+                    if exported and layer.origin == Document.Origin.SYNC:
+                        merge.as_synced(coverage_of(exported, layer.collection))
+                    else:
+                        merge.beside_synced()
+                changed[layer.collection] |= merge.changed_days
+            derive_in_batches(connection, changed, self.intake.progress)
+            if self._export:
+                self._export.restore_details(connection, self.intake.progress)
+        ledger.close(replaced=self.report.removed)
+
+    def _finish(self, connections: list[Connection]) -> list[str]:
+        for connection in (each for each in connections if each.provider in self._exported):
+            exported = self._exported[connection.provider]
+            if _is_nameless(connection):
+                connection.account_id, connection.account_name = exported.account_id, exported.account_name[:100]
+                connection.account_unconfirmed = not (self.who.user is None or self.who.user.is_superuser)
+                connection.save(update_fields=["account_id", "account_name", "account_unconfirmed"])
+            queue_unconfirmed(connection)
+            if exported.ring_fields is not None:
+                learn(connection, Facts("", exported.ring_fields))
+        self.report.notes += self._admission_notes
+        if settings.DEMO:
+            self.report.notes.append("This is the demo, which deletes what was imported when it starts again.")
+        return self.report.lines
+
+
+def _is_nameless(connection: Connection) -> bool:
+    return not connection.account_id and connection.state == Connection.State.IMPORTED
 
 
 def _may_import(exported: ExportedConnection, report: Report) -> bool:
@@ -157,10 +173,3 @@ def _may_import(exported: ExportedConnection, report: Report) -> bool:
         report.notes.append(f"Skipped the data of {providers()[exported.provider].label}'s sandbox, which is invented.")
         return False
     return True
-
-
-def _locked_connection(athlete: Athlete, provider: str) -> Connection:
-    athlete.connections.filter(sandbox=True).delete()
-    connection, _ = athlete.connections.get_or_create(provider=provider, defaults={"state": Connection.State.IMPORTED})
-    lease.lock(connection, leased=False)
-    return connection

@@ -1,19 +1,22 @@
 """Listing an athlete's imports, and undoing one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
 from wearables.access import sharing
 from wearables.basics.days import Span, intersect, runs, subtract
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted
-from wearables.models import Athlete, Connection, Document, Erasure, Import, ImportPart
+from wearables.lifecycle import erasing
+from wearables.models import Athlete, Connection, Document, Erasure, Import, ImportPart, Task
 from wearables.providers.records import UNDATED
-from wearables.sync import lease, manual
-from wearables.sync.derive import rebuild
-from wearables.sync.layers import in_batches
+from wearables.storage import discarding
+from wearables.sync import drafts, manual
+from wearables.sync.derive import remake
+from wearables.tasks.running import Running
+from wearables.transfer.uploads import asker_of
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,10 @@ class Listed:
 
 
 def listed(athlete: Athlete) -> list[Listed]:
-    dated = Q(parts__documents__day__gt=UNDATED)
+    in_use = Q(parts__connection__athlete=athlete)
+    dated = in_use & Q(parts__documents__day__gt=UNDATED)
     found = athlete.imports.order_by("-pk").annotate(
-        records=Count("parts__documents"),
+        records=Count("parts__documents", filter=in_use),
         first=Min("parts__documents__day", filter=dated),
         last=Max("parts__documents__day", filter=dated),
     )
@@ -38,28 +42,32 @@ def listed(athlete: Athlete) -> list[Listed]:
     return entries
 
 
-def _brought(chosen: Import) -> QuerySet[Document]:
-    return Document.objects.filter(import_parts__whole=chosen)
+def _parts(chosen: Import) -> QuerySet[ImportPart]:
+    return chosen.parts.filter(connection__athlete=chosen.athlete)
 
 
-def _brought_by_it_alone(chosen: Import) -> QuerySet[Document]:
-    held = ImportPart.documents.through.objects.filter(document=OuterRef("pk"))
-    return _brought(chosen).exclude(Exists(held.exclude(importpart__whole=chosen)))
+def _brought(parts: Iterable[ImportPart]) -> QuerySet[Document]:
+    return Document.objects.filter(import_parts__in=parts)
+
+
+def _brought_by_it_alone(chosen: Import, parts: Iterable[ImportPart]) -> QuerySet[Document]:
+    held = discarding.Held.objects.filter(document=OuterRef("pk"))
+    return _brought(parts).exclude(Exists(held.exclude(importpart__whole=chosen)))
 
 
 def consequences(chosen: Import, *, done: bool) -> list[str]:
     """What undoing it removes, then what it cannot mend."""
-    alone = _brought_by_it_alone(chosen).count()
+    alone = _brought_by_it_alone(chosen, _parts(chosen)).count()
     lines = [f"{'Removed' if done else 'This removes'} the {counted(alone, 'record')} that only this import brought."]
-    if in_others := _brought(chosen).count() - alone:
+    if in_others := _brought(_parts(chosen)).count() - alone:
         lines.append(f"Other imports hold {in_others:,} more of its records too, so those stay.")
     if chosen.replaced:
         lines.append(
             f"An undo cannot bring back the {counted(chosen.replaced, 'earlier record')} that it replaced or removed: "
             "import the earlier file again. A source that is connected sends its own again."
         )
-    covered = [span for part in chosen.parts.all() for span in part.covered]
-    later = ImportPart.objects.filter(whole__athlete=chosen.athlete, whole__gt=chosen.pk, whole__replaced__gt=0)
+    covered = [span for part in _parts(chosen) for span in part.covered]
+    later = ImportPart.objects.filter(connection__athlete=chosen.athlete, whole__gt=chosen.pk, whole__replaced__gt=0)
     if numbers := sorted({part.whole_id for part in later if intersect(part.covered, covered)}):
         lines.append(
             f"A later import ({', '.join(map(str, numbers))}) rewrote some of the same days, and may keep columns or "
@@ -68,32 +76,59 @@ def consequences(chosen: Import, *, done: bool) -> list[str]:
     return [*lines, "Sharing choices and preferences stay as they are, and assistants keep what they have read."]
 
 
-def undo(chosen: Import) -> list[str]:
+def perform_undo(running: Running) -> None:
+    if not (who := asker_of(running.task)).may_erase:
+        raise UserError(f"{who.athlete} now has an account, so nothing changed: this is theirs to do.")
+    undo(running.task.arguments["import"], running)
+    erasing.finish_later(who.user)
+
+
+def undo(number: int, running: Running) -> list[str]:
     """The caller finishes with `erasing.finish`, since the file may have been someone else's."""
-    with transaction.atomic():
-        athlete = sharing.lock(chosen.athlete)
-        parts = list(chosen.parts.all())
-        connections = list(athlete.connections.filter(pk__in={part.connection_id for part in parts}))
-        if not connections:
-            raise UserError("That import has been undone already.")
+    chosen = Import.objects.filter(pk=number, athlete=running.task.athlete_id).first()
+    if chosen is None:
+        raise UserError("That import has been undone already.")
+    outcome = consequences(chosen, done=True)
+    named = dict(_parts(chosen).order_by("named_account").values_list("connection__provider", "named_account"))
+    # A connection that holds nothing else simply goes.
+    others = ImportPart.objects.exclude(whole=chosen).filter(connection=OuterRef("pk"))
+    emptied = chosen.athlete.connections.filter(~Exists(others), provider__in=named, state=Connection.State.IMPORTED)
+
+    def admit(athlete: Athlete) -> list[str]:
+        for connection in emptied.all():
+            sharing.remember_ring_fields(athlete, connection.ring_fields or [])
+            discarding.discard(connection)
+        return list(athlete.connections.filter(provider__in=named).values_list("provider", flat=True))
+
+    def take_back(connections: list[Connection]) -> None:
         for connection in connections:
-            lease.lock(connection, leased=False)
-        outcome = consequences(chosen, done=True)
-        for part in parts:
-            _take_back(part)
-        chosen.delete()
+            for part in chosen.parts.filter(connection=connection):
+                _take_back(part)
+                part.delete()
+            connection.details.filter(document=None).delete()
+            remake(connection, running.progress)
+
+    def finish(connections: list[Connection]) -> list[str]:
         for connection in connections:
-            _settle(connection, named_account=any(p.named_account and p.connection_id == connection.pk for p in parts))
+            if connection.state == Connection.State.IMPORTED and named[connection.provider]:
+                Connection.objects.filter(pk=connection.pk).update(account_id="", account_name="")
+            manual.make_due(connection)
+        chosen.athlete.tasks.filter(file_name=chosen.name, state=Task.State.DONE).delete()
         Erasure.objects.create()
+        return [*outcome[1:], outcome[0]]
+
+    kept = Document.objects.filter(connection__athlete=chosen.athlete, connection__provider__in=named)
+    is_small = drafts.is_small(kept.exclude(connection__in=emptied).count())
+    drafts.carry_out(chosen.athlete, drafts.Change(admit, take_back, finish, is_small), running)
     return outcome
 
 
 def _take_back(part: ImportPart) -> None:
-    removed = dict(_brought_by_it_alone(part.whole).filter(import_parts=part).values_list("pk", "day"))
-    for batch in in_batches(list(removed)):
-        Document.objects.filter(pk__in=batch).only("pk").delete()
+    alone = _brought_by_it_alone(part.whole, [part])
+    removed_days = set(alone.values_list("day", flat=True))
+    discarding.delete_documents(alone)
     # Those days are unknown again, whichever other import accounted for them.
-    emptied, still_covered = runs(removed.values()), []
+    emptied, still_covered = runs(removed_days), []
     for other in ImportPart.objects.filter(connection=part.connection, collection=part.collection).exclude(pk=part.pk):
         held = runs(other.documents.values_list("day", flat=True))
         other.covered = subtract(other.covered, subtract(emptied, held))
@@ -110,16 +145,3 @@ def _take_back(part: ImportPart) -> None:
     noted = zip(coverage.unreadable, coverage.unreadable_spans, strict=True)
     coverage.unreadable = [entry for entry, span in noted if intersect([span], coverage.known)]
     coverage.save()
-
-
-def _settle(connection: Connection, *, named_account: bool) -> None:
-    is_imported = connection.state == Connection.State.IMPORTED
-    if is_imported and not ImportPart.objects.filter(connection=connection).exists():
-        sharing.remember_ring_fields(connection.athlete, connection.ring_fields or [])
-        connection.delete()
-        return
-    if is_imported and named_account:
-        Connection.objects.filter(pk=connection.pk).update(account_id="", account_name="")
-    connection.details.filter(document=None).delete()
-    rebuild(connection)
-    manual.make_due(connection)

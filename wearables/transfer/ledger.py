@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import connection as database
+from django.db import transaction
+
 from wearables.basics.days import intersect, subtract
 from wearables.basics.text import clean
 from wearables.models import Athlete, Connection, Coverage, Document, Import, ImportPart
+from wearables.storage.discarding import Held
 from wearables.sync.layers import in_batches
 from wearables.transfer.staging import Layer, Staging
-
-Held = ImportPart.documents.through
 
 
 class Ledger:
     def __init__(self, athlete: Athlete, name: str, staging: Staging) -> None:
-        self._entry = Import.objects.create(athlete=athlete, name=clean(name))
+        self._entry = Import(athlete=athlete, name=clean(name))
         self._staging = staging
         self._brought_anything = False
 
@@ -31,7 +33,6 @@ class Ledger:
         held = {pk for pk, remote_id, _ in rows if remote_id in ids}
         earlier = ImportPart.objects.filter(connection=connection, collection=layer.collection)
         part = ImportPart(
-            whole=self._entry,
             connection=connection,
             collection=layer.collection,
             as_synced=layer.origin == Document.Origin.SYNC,
@@ -47,14 +48,21 @@ class Ledger:
         # The earlier imports' versions of these are gone.
         for batch in in_batches(changed):
             Held.objects.filter(document__in=batch).delete()
-        part.save()
-        Held.objects.bulk_create((Held(importpart=part, document_id=pk) for pk in held), batch_size=500)
+        # An import with no part would be swept away.
+        with transaction.atomic():
+            self._entry.save()
+            part.whole = self._entry
+            part.save()
+        with database.cursor() as cursor:
+            for batch in in_batches(sorted(held)):
+                values = ", ".join(f"({part.pk:d}, {pk:d})" for pk in batch)
+                cursor.execute(f"INSERT INTO {Held._meta.db_table} (importpart_id, document_id) VALUES {values}")
         self._brought_anything |= bool(new or changed or subtract(coverage.known, coverage_before.known))
 
     def close(self, *, replaced: int) -> None:
         if self._brought_anything or replaced:
-            Import.objects.filter(pk=self._entry.pk).update(replaced=replaced)
-        else:
+            Import.everything.filter(pk=self._entry.pk).update(replaced=replaced)
+        elif self._entry.pk:
             self._entry.delete()
 
 

@@ -1,4 +1,4 @@
-"""Brings staged records into a connection. The caller holds the transaction and the connection's lock."""
+"""Brings staged records into a connection. That is a draft, or locked. The caller derives the changed days."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,8 +13,9 @@ from wearables.providers.base import Collection
 from wearables.providers.records import Record
 from wearables.providers.registry import provider_of
 from wearables.sync import layers, store, unreadable
-from wearables.sync.derive import derive_in_batches
-from wearables.transfer.report import Progress, Report
+from wearables.sync.store import Packed, packed_from
+from wearables.tasks.running import Progress
+from wearables.transfer.report import Report
 from wearables.transfer.staging import Layer, Staging
 
 
@@ -31,12 +32,15 @@ class Merge:
         self.documents = self.connection.documents.filter(collection=self.layer.collection)
         self.coverage, _ = self.connection.coverages.get_or_create(collection=self.layer.collection)
         self.days = self.staging.days(self.layer)
-        self._changed_days: set[date] = set()
+        self.changed_days: set[date] = set()
         self._changed_ids: set[str] = set()
 
     def beside_synced(self) -> None:
         """Leaves other origins alone."""
-        if self.collection.lists_whole_days:
+        if not self.documents.exists():
+            for _, records in self._batches():
+                self._write(records, is_first=True)
+        elif self.collection.lists_whole_days:
             self._replace_days()
         else:
             for _, records in self._batches():
@@ -69,12 +73,12 @@ class Merge:
             kept_days = set(own.filter(day__in=at_risk).values_list("day", flat=True))
             fresh = [record for record in records if record.day not in kept_days]
             differing = own.filter(day__in=days).exclude(digest__in=[record.digest for record in fresh])
-            fresh = files.complete(self.collection, fresh, list(differing))
+            fresh = files.complete(self.collection, fresh, packed_from(differing))
             self._drop_unfinished_synced(days)
             self._remove(own.filter(day__in=set(days) - kept_days), but=fresh)
             self._write(fresh)
             # What is kept still gains the columns that it lacks.
-            self._write(files.complete(self.collection, list(own.filter(day__in=kept_days)), records))
+            self._write(files.complete(self.collection, packed_from(own.filter(day__in=kept_days)), records))
 
     def as_synced(self, exported: Coverage) -> None:
         """Whichever was synced later wins. The other adds the days that it alone has, and what is now withheld."""
@@ -82,7 +86,11 @@ class Merge:
         is_newer = exported.synced_at is not None and (here.synced_at is None or exported.synced_at > here.synced_at)
         for days, records in self._batches():
             ids = [record.remote_id for record in records]
-            stored = [each for batch in layers.in_batches(ids) for each in self.documents.filter(remote_id__in=batch)]
+            stored = [
+                each
+                for batch in layers.in_batches(ids)
+                for each in packed_from(self.documents.filter(remote_id__in=batch))
+            ]
             if is_newer:
                 self._remove(self.documents.filter(day__in=days, withheld=False), but=records)
                 self._write(self._with_withheld(records, older=stored))
@@ -104,11 +112,11 @@ class Merge:
         here.stale += exported.stale
         self._finish()
 
-    def _with_withheld(self, newer: list[Document], *, older: list[Document]) -> list[Document]:
+    def _with_withheld(self, newer: list[Packed], *, older: list[Packed]) -> list[Packed]:
         records = [Record(each.remote_id, each.day, each.payload, each.withheld) for each in newer]
         if keep := self.collection.keep_withheld:
             records = keep({each.remote_id: each.payload for each in older}, records)
-        return list(map(store.document_of, records))
+        return list(map(store.packed, records))
 
     def _remove_days_now_empty(self, exported: Coverage) -> None:
         ahead = [Span(span.end, date.max - DAY) for span in exported.fetched[-1:]]
@@ -118,7 +126,7 @@ class Merge:
         for days in layers.in_batches(emptied):
             self._remove(self.documents.filter(day__in=days, withheld=False), but=[])
 
-    def _batches(self) -> Iterator[tuple[Sequence[date], list[Document]]]:
+    def _batches(self) -> Iterator[tuple[Sequence[date], list[Packed]]]:
         for number, days in enumerate(layers.in_batches(self.days, self.collection.window_days)):
             self.progress(f"Storing {self.collection.noun}", number * self.collection.window_days / len(self.days))
             yield days, self.staging.documents(self.layer, days)
@@ -131,28 +139,26 @@ class Merge:
             if self.layer.origin == Document.Origin.EXPORT or self.collection.day_turns_at_h:
                 self._remove(self.documents.filter(origin=Document.Origin.SYNC, day__in=partial), but=[])
 
-    def _remove(self, documents: QuerySet[Document], *, but: list[Document]) -> None:
+    def _remove(self, documents: QuerySet[Document], *, but: list[Packed]) -> None:
         kept = {record.remote_id for record in but}
         gone = {pk: day for pk, key, day in documents.values_list("pk", "remote_id", "day") if key not in kept}
-        self._changed_days |= set(gone.values())
+        self.changed_days |= set(gone.values())
         self.report.removed += len(gone)
         for batch in layers.in_batches(list(gone)):
             Document.objects.filter(pk__in=batch).only("pk").delete()
 
-    def _write(self, records: list[Document]) -> None:
-        origin = self.layer.origin
-        for each in records:
-            each.connection, each.collection, each.origin = self.connection, self.collection.name, origin
-            each.unconfirmed = origin == Document.Origin.SYNC and self.collection.role == "activities"
+    def _write(self, records: list[Packed], *, is_first: bool = False) -> None:
+        origin, earlier = self.layer.origin, self.documents.none() if is_first else self.documents
+        unconfirmed = origin == Document.Origin.SYNC and self.collection.role == "activities"
         for new in layers.in_batches(records):
-            same = self.documents.filter(origin=origin, remote_id__in=[each.remote_id for each in new])
+            same = earlier.filter(origin=origin, remote_id__in=[each.remote_id for each in new])
             before = {key: (digest, day) for key, digest, day in same.values_list("remote_id", "digest", "day")}
             changed = [each for each in new if before.get(each.remote_id) != (each.digest, each.day)]
-            store.write(changed)
+            store.write(self.connection, self.collection.name, changed, origin, unconfirmed=unconfirmed)
             self._changed_ids |= {each.remote_id for each in changed}
-            self._changed_days |= {each.day for each in changed}
-            self._changed_days |= {before[each.remote_id][1] for each in changed if each.remote_id in before}
-            better_days = self.documents.filter(origin__lt=origin, day__in={each.day for each in changed})
+            self.changed_days |= {each.day for each in changed}
+            self.changed_days |= {before[each.remote_id][1] for each in changed if each.remote_id in before}
+            better_days = earlier.filter(origin__lt=origin, day__in={each.day for each in changed})
             superseded = set(better_days.values_list("day", flat=True)) if self.collection.lists_whole_days else set()
             added = sum(each.day not in superseded for each in changed)
             self.report.stored += added
@@ -167,6 +173,4 @@ class Merge:
 
     def _finish(self) -> None:
         self.coverage.save()
-        self._changed_days |= layers.settle(self.connection, self.collection)
-        self.progress(f"Working out {self.collection.noun}", 0)
-        derive_in_batches(self.connection, self.collection, self._changed_days)
+        self.changed_days |= layers.settle(self.connection, self.collection)

@@ -17,11 +17,12 @@ from wearables.models import Connection, Coverage, Detail, Document
 from wearables.models.people import LIMITS
 from wearables.providers.records import UNDATED, Payload, Shape, Unreadable
 from wearables.providers.registry import provider_of, providers
+from wearables.tasks.running import Progress
 from wearables.transfer import manifest
 from wearables.transfer.archive import MB, Member
 from wearables.transfer.claiming import readers
-from wearables.transfer.report import Progress
 from wearables.transfer.staging import Intake
+from wearables.transfer.tables.cells import latest_day
 
 LONGEST_LINE = 32 * MB
 S = TypeVar("S", bound=Shape)
@@ -111,6 +112,9 @@ class OwnExport:
             if collection is None or not isinstance(raws, list) or (batch := collection.read(raws)).unreadable:
                 raise _damaged(where)
             for record in batch.records:
+                if collection.utc_days and record.day > latest_day():
+                    tally.skip(where, f"its {collection.noun} is in the future")
+                    continue
                 layer = staging.layer(line.provider, line.collection, _origin(line.provider, line.origin))
                 staging.add(layer, replace(record, withheld=line.withheld))
                 tally.count(record.day if collection.daily and not collection.has_custom_metrics else None)

@@ -11,6 +11,7 @@ from wearables.providers.registry import providers
 from wearables.transfer.manifest import ExportedAthlete, Manifest
 
 ZONES = ("timezone", "learned_timezone")
+FIELDS = (*ZONES, "zone_is_proposed", "preferred_source", "sleep_need_h")
 
 
 def take(athlete: Athlete, exported: ExportedAthlete) -> None:
@@ -22,7 +23,7 @@ def take(athlete: Athlete, exported: ExportedAthlete) -> None:
             setattr(athlete, name, getattr(athlete, name) or canonical_zone(getattr(exported, name)))
     athlete.preferred_source = exported.preferred_source if exported.preferred_source in providers() else ""
     athlete.sleep_need_h = exported.sleep_need_h
-    athlete.save(update_fields=[*ZONES, "zone_is_proposed", "preferred_source", "sleep_need_h"])
+    athlete.save(update_fields=FIELDS)
 
 
 def _zone_of(exported: ExportedAthlete) -> str:

@@ -1,6 +1,5 @@
 """What an import tells the person who started it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -8,9 +7,6 @@ from wearables.basics.days import Span
 from wearables.basics.text import counted
 
 MOST_EXAMPLES = 3
-
-Progress = Callable[[str, float], None]
-"""Given what is being done, and how much of it is, from 0 to 1."""
 
 
 @dataclass
@@ -25,8 +21,8 @@ class Tally:
     incomplete: int = 0
     first_incomplete: str = ""
 
-    def count(self, day: date | None) -> None:
-        self.read += 1
+    def count(self, day: date | None, rows: int = 1) -> None:
+        self.read += rows
         if day and not (self.span and self.span.start <= day <= self.span.end):
             self.span = Span(min(day, self.span.start), max(day, self.span.end)) if self.span else Span(day, day)
 

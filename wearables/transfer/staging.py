@@ -1,28 +1,33 @@
 """Holds what was read until all of it has been checked, in a temporary file that has no name on disk."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import groupby
+from itertools import chain
 from zoneinfo import ZoneInfo
+
+import orjson
 
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.models import Detail, Document
-from wearables.providers.records import Payload, Record, Unreadable
-from wearables.sync.store import document_of
-from wearables.transfer.report import Progress, Report
+from wearables.providers.records import Record, Samples, Unreadable
+from wearables.sync.store import Packed, packed
+from wearables.tasks.running import Progress
+from wearables.transfer.report import Report
 
 # These bound memory. A ring that sampled every second would stay under them.
 MOST_SAMPLES_A_DAY = 100_000
 MOST_BYTES_A_DAY = 16 * 1024 * 1024
 
 _SCHEMA = """
+PRAGMA page_size = 32768;
 PRAGMA journal_mode = OFF;
-CREATE TABLE samples (day, timestamp, bpm, source);
-CREATE TABLE records (layer, remote_id, day, withheld, body, digest, PRIMARY KEY (layer, remote_id));
+CREATE TABLE samples (day, number, packed);
+CREATE TABLE records (layer, remote_id, day, withheld, size, digest, body, PRIMARY KEY (layer, remote_id));
 CREATE TABLE details (layer, remote_id, key, compressed, PRIMARY KEY (layer, remote_id, key));
+CREATE INDEX samples_by_day ON samples (day, number);
 CREATE INDEX records_by_day ON records (layer, day);
 """
 
@@ -60,9 +65,17 @@ class Staging:
         return [layer for layer in self._layers.values() if layer.provider == provider]
 
     def add(self, layer: Layer, record: Record) -> None:
-        document = document_of(record)
-        row = layer.number, record.remote_id, str(record.day), record.withheld, document.body, document.digest
-        self._database.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+        document = packed(record)
+        row = (
+            layer.number,
+            record.remote_id,
+            str(record.day),
+            record.withheld,
+            len(document.body),
+            document.digest,
+            document.body,
+        )
+        self._database.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         for key, content in record.details.items():
             detail = layer.number, record.remote_id, key, Detail.pack(content)
             self._database.execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?)", detail)
@@ -71,18 +84,27 @@ class Staging:
         """Each with its record's id and its own key."""
         return self._database.execute("SELECT remote_id, key, compressed FROM details WHERE layer = ?", (layer.number,))
 
-    def add_samples(self, samples: Iterable[tuple[int, Payload]]) -> None:
-        """Each with the number of its UTC day."""
-        rows = ((day, each["timestamp"], each["bpm"], each.get("source")) for day, each in samples)
-        self._database.executemany("INSERT INTO samples VALUES (?, ?, ?, ?)", rows)
+    def add_samples(self, day: int, run: Samples) -> None:
+        """With the number of their UTC day."""
+        self._database.execute("INSERT INTO samples VALUES (?, ?, ?)", (day, len(run.times), orjson.dumps(list(run))))
 
-    def samples_by_day(self) -> Iterator[list[Payload]]:
-        self._refuse_crowded("SELECT 1 FROM samples GROUP BY day HAVING count(*) > ?", MOST_SAMPLES_A_DAY)
-        for _, rows in groupby(self._database.execute("SELECT * FROM samples ORDER BY day"), key=lambda row: row[0]):
-            yield [{"timestamp": timestamp, "bpm": bpm, "source": source} for _, timestamp, bpm, source in rows]
+    def samples_by_day(self) -> Iterator[tuple[float, Samples]]:
+        """Each with the share of days that is done."""
+        self._refuse_crowded("SELECT 1 FROM samples GROUP BY day HAVING sum(number) > ?", MOST_SAMPLES_A_DAY)
+        days = [day for (day,) in self._database.execute("SELECT DISTINCT day FROM samples ORDER BY day")]
+        for number, day in enumerate(days):
+            runs = self._database.execute("SELECT packed FROM samples WHERE day = ? ORDER BY rowid", (day,))
+            columns = zip(*(orjson.loads(run) for (run,) in runs), strict=True)
+            yield number / len(days), Samples._make(list(chain(*parts)) for parts in columns)
+
+    def size(self) -> tuple[int, int]:
+        """In records, and in bytes."""
+        records, size = self._database.execute("SELECT count(*), total(size) FROM records").fetchone()
+        (details,) = self._database.execute("SELECT total(length(compressed)) FROM details").fetchone()
+        return records, int(size + details)
 
     def check_sizes(self) -> None:
-        self._refuse_crowded("SELECT 1 FROM records GROUP BY layer, day HAVING sum(length(body)) > ?", MOST_BYTES_A_DAY)
+        self._refuse_crowded("SELECT 1 FROM records GROUP BY layer, day HAVING sum(size) > ?", MOST_BYTES_A_DAY)
 
     def _refuse_crowded(self, query: str, limit: int) -> None:
         if self._database.execute(query, (limit,)).fetchone():
@@ -96,14 +118,14 @@ class Staging:
         rows = self._database.execute("SELECT remote_id FROM records WHERE layer = ?", (layer.number,))
         return {key for (key,) in rows}
 
-    def documents(self, layer: Layer, days: Sequence[date]) -> list[Document]:
-        """From the first of `days` to the last, in no connection yet."""
+    def documents(self, layer: Layer, days: Sequence[date]) -> list[Packed]:
+        """From the first of `days` to the last."""
         rows = self._database.execute(
             "SELECT remote_id, day, withheld, body, digest FROM records WHERE layer = ? AND day BETWEEN ? AND ?",
             (layer.number, str(days[0]), str(days[-1])),
         )
         return [
-            Document(remote_id=key, day=date.fromisoformat(day), withheld=bool(withheld), body=body, digest=digest)
+            Packed(key, date.fromisoformat(day), bool(withheld), body, digest)
             for key, day, withheld, body, digest in rows
         ]
 

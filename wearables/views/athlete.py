@@ -22,6 +22,7 @@ from wearables.queries.series import Daily
 from wearables.queries.status import ConnectionStatus
 from wearables.sync import worker
 from wearables.transfer import imports
+from wearables.views import tasks
 from wearables.views.card import Card
 from wearables.views.charts import CHARTS, RANGES, chosen_range
 from wearables.views.forms import NameField, ZoneField, errors_on, finished, posted
@@ -77,6 +78,7 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
     context = {
         "who": who,
         "athlete": athlete,
+        "tasks": tasks.to_show(who.user, athlete) if who.user else [],
         "form": form,
         "card": card,
         "standing": standing,

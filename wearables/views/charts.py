@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.http import Http404, HttpRequest, HttpResponse
 
 from wearables.access import Authorised
@@ -45,9 +47,10 @@ def chart(request: HttpRequest, who: Authorised, name: str) -> HttpResponse:
     try:
         with concurrency.CHARTS.taken_by(who.user):
             if name == "fitness":
-                png = load_chart(who.athlete.name, charts.fitness(who, span), size)
+                draw = partial(load_chart, who.athlete.name, charts.fitness(who, span), size)
             else:
-                png = metric_chart(who.athlete.name, span, panels[:1], size)
+                draw = partial(metric_chart, who.athlete.name, span, panels[:1], size)
+            png = concurrency.DRAWING.add(draw).result()
     except concurrency.Busy as refusal:
         return HttpResponse(str(refusal), "text/plain", status=429, headers={"Retry-After": "2"})
     return HttpResponse(png, content_type="image/png")

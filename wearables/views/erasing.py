@@ -7,7 +7,10 @@ from django.shortcuts import get_object_or_404
 from wearables.access import Authorised
 from wearables.basics.text import name_key
 from wearables.lifecycle import connections, erasing
+from wearables.models import Task
+from wearables.tasks import runner
 from wearables.transfer import imports
+from wearables.views import tasks
 from wearables.views.forms import finished, form_page, form_with
 from wearables.views.guards import about_athlete, theirs_to_do
 
@@ -19,6 +22,13 @@ def _typed_name(request: HttpRequest, who: Authorised) -> forms.Form:
 
     label, widget = f"Type {who.athlete} to confirm", forms.TextInput({"autocomplete": "off"})
     return form_with(request, confirmation=forms.CharField(label=label, validators=[is_the_name], widget=widget))
+
+
+def _erase(who: Authorised, source: str = "") -> list[str]:
+    warnings = erasing.take_away(who.athlete, source)
+    erasing.finish_later(who.user)
+    runner.wake()
+    return warnings
 
 
 @about_athlete()
@@ -40,7 +50,7 @@ def erase_connection(request: HttpRequest, who: Authorised, provider: str) -> Ht
     connection = get_object_or_404(who.athlete.connections, provider=provider)
     form = _typed_name(request, who)
     if form.is_valid():
-        warnings = erasing.erase_connection(connection)
+        warnings = _erase(who, provider)
         return finished(request, f"Everything from {connection.label} is erased.", who.athlete, warnings)
     intro = (
         f"This removes the connection and everything stored from it, for good. Nothing changes at {connection.label}."
@@ -56,7 +66,7 @@ def erase_connection(request: HttpRequest, who: Authorised, provider: str) -> Ht
 def erase_athlete(request: HttpRequest, who: Authorised) -> HttpResponse:
     form = _typed_name(request, who)
     if form.is_valid():
-        warnings = erasing.erase_athlete(who.athlete)
+        warnings = _erase(who)
         return finished(request, "The athlete and all their data are erased.", warnings=warnings)
     intro = "This removes the athlete, their connections, data, access log and athlete's account, for good."
     title, points = f"Erase {who.athlete}?", erasing.remaining_copies(who.athlete)
@@ -70,8 +80,7 @@ def undo_import(request: HttpRequest, who: Authorised, number: int) -> HttpRespo
     chosen = get_object_or_404(who.athlete.imports, pk=number)
     form = form_with(request)
     if form.is_valid():
-        outcome = imports.undo(chosen)
-        return finished(request, " ".join(outcome), who.athlete, erasing.finish())
+        return tasks.follow(who.athlete.tasks.create(kind=Task.Kind.UNDO, user=who.user, arguments={"import": number}))
     intro, *points = imports.consequences(chosen, done=False)
     title = f"Undo the import of {chosen}?"
     return form_page(request, form, title, "Undo", intro=intro, points=points, athlete=who.athlete, is_destructive=True)

@@ -14,6 +14,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 
 from wearables.access import CATEGORIES, Authorised, authorise
+from wearables.access.snapshot import is_outdated
 from wearables.models import User
 
 View = Callable[..., HttpResponseBase]
@@ -76,7 +77,9 @@ def about_athlete(allowed: Callable[[Authorised], bool] = lambda who: True) -> C
                 raise Http404
             if not allowed(who):
                 raise theirs_to_do(who)
-            return view(request, who, **arguments)
+            page = view(request, who, **arguments)
+            is_torn = request.method == "GET" and is_outdated([who.snapshot])
+            return guarded(request, pk=pk, **arguments) if is_torn else page
 
         return guarded
 

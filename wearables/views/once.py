@@ -32,14 +32,14 @@ def outcome(page: HttpResponse) -> HttpResponse:
     return page
 
 
-def form_once(request: HttpRequest, answer: Answer, part: str = "") -> HttpResponseBase:
+def form_once(request: HttpRequest, answer: Answer) -> HttpResponseBase:
     """Django masks the CSRF token anew for each page that it draws, so the token tells one page from another."""
     is_form = request.method == "POST" and settings.CSRF_COOKIE_NAME in request.COOKIES
     token = request.POST.get("csrfmiddlewaretoken", "") if is_form else ""
     if len(token) != CSRF_TOKEN_LENGTH:
         return answer()
     files = [(file.name, file.size) for file in request.FILES.values()]  # type: ignore[union-attr]
-    return once(request, token + part, repr((request.get_full_path(), list(request.POST.lists()), files)), answer)
+    return once(request, token, repr((request.get_full_path(), list(request.POST.lists()), files)), answer)
 
 
 def once(request: HttpRequest, secret: str, content: str, answer: Answer) -> HttpResponseBase:

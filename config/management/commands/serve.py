@@ -10,6 +10,7 @@ from mcpgateway import access_log
 from wearables.management.base import BaseCommand
 from wearables.people import links
 from wearables.sync.worker import Worker
+from wearables.tasks import runner
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, no_sync: bool, **options: object) -> None:
         with launcher.listen(host, port) as listener, nullcontext() if no_sync else Worker():
             access_log.expire_entries()
+            runner.wake()
             if problem := public_url_problem():
                 logger.warning("%s", problem)
             setup_url = None if links.has_operator() else links.setup_url(only_if_first=True)

@@ -2,10 +2,10 @@ import pytest
 
 from tests.support.mcp import notes, rows
 from tests.support.people import COACH_KEY
+from tests.support.tasks import clear_cache
 from wearables.models import Activity
 from wearables.simulator.intervals import records
 from wearables.simulator.oura import records as ring_records
-from wearables.sync import cache
 from wearables.sync.derive import rebuild
 
 pytestmark = pytest.mark.usefixtures("direct")
@@ -61,7 +61,7 @@ def test_an_activity_that_turns_into_a_stub_keeps_its_data_through_everything(tr
     ask.call("get_activity_streams", activity_id=ride["id"])
 
     alex.account.stubs.add(ride["id"])
-    assert cache.clear(alex.sync().connection)[1] == 1
+    assert "Kept 1 that" in clear_cache(alex.sync().athlete)
     assert not Activity.objects.filter(remote_id=other["id"]).exists()
     rebuild(alex.sync().connection)
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.mcp import column, notes, rows
+from tests.support.tasks import clear_cache
 from wearables.analysis import fitness
 from wearables.people.athletes import edit_athlete
 from wearables.simulator.wire import Reply
-from wearables.sync import cache
 
 pytestmark = pytest.mark.usefixtures("direct")
 
@@ -146,7 +146,7 @@ def test_a_field_that_goes_null_across_the_window_is_kept_but_a_correction_is_no
     for row in alex.account.wellness.values():
         row["hrv"] = None
     alex.set_wellness(3, weight=None)
-    cache.clear(alex.sync().connection)
+    clear_cache(alex.sync().athlete)
     clock.shift(timedelta(days=12))
     alex.sync()
 

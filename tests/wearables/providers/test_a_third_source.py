@@ -10,13 +10,14 @@ from tests.support.everything import every_call
 from tests.support.files import import_file, read_zip, write_csv, write_zip
 from tests.support.mcp import column, notes, rows
 from tests.support.oauth import Visitor
+from tests.support.tasks import clear_cache, outcome, settle
 from wearables.basics.errors import UserError
-from wearables.models import Detail, Document
+from wearables.models import Detail, Document, Task
 from wearables.people.athletes import add_athlete, edit_athlete
 from wearables.providers import registry
 from wearables.simulator.oura import records as ring_records
-from wearables.sync import cache
 from wearables.sync.derive import rebuild
+from wearables.tasks.running import attended
 from wearables.transfer import imports
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
@@ -143,6 +144,7 @@ def test_its_pages_and_charts_and_erasing_it(alex, server, coach, operator, assi
     assert "Toy" in admin.get(f"/admin/wearables/connection/{alex.connections.get().pk}/change/").text
 
     assert visitor.post(f"{here}erase/toy/", {"confirmation": "alex"}).status_code == 302
+    settle()
     assert (Document.objects.count(), Detail.objects.count()) == (0, 0)
     assert "has nothing from Toy: import its files" in assistant(alex).error("get_sleep")
 
@@ -150,7 +152,7 @@ def test_its_pages_and_charts_and_erasing_it(alex, server, coach, operator, assi
 def test_its_streams_outlive_a_cleared_cache_a_rebuild_and_an_export(
     alex, server, coach, assistant, toy_file, tmp_path
 ):
-    cache.clear(alex.connections.get())
+    clear_cache(alex)
     rebuild(alex.connections.get())
     first = exported(server, coach, alex, tmp_path / "first.zip")
     import_file(alex, toy_file(workouts=[workout(alex, 1, 9, minutes=40, pulse=160)]), None)
@@ -173,11 +175,12 @@ def test_a_file_adds_to_its_day_and_an_undo_takes_back_only_that(alex, assistant
 
     import_file(alex, toy_file("evening.toy", workouts=[workout(alex, 1, 18)]), None)
     assert yesterdays() == ["toy-1-18", "toy-1-9"]
-    imports.undo(alex.imports.first())
+    with attended(Task.Kind.UNDO, alex) as running:
+        imports.undo(alex.imports.first().pk, running)
     assert (yesterdays(), Detail.objects.count()) == (["toy-1-9"], 30)
 
 
-def test_one_upload_holds_the_files_of_two_sources(db, toy_file, tmp_path):
+def test_one_upload_holds_the_files_of_two_sources(transactional_db, toy_file, tmp_path):
     bea = add_athlete("bea", timezone="UTC")
     night = ring_records.sleep(day(bea, 1), datetime.combine(day(bea, 2), time(23), bea.zone), 8 * 3600)
     files = [toy_file(nights=nights(bea, [1])), write_csv(tmp_path, "sleep", [night])]
@@ -248,10 +251,8 @@ def test_its_terms_are_its_own_choice(register, ring, training, assistant, serve
     with pytest.raises(UserError, match=r"(?s)frown on assistants.*may read Toy's data"):
         import_file(athlete, path, True)
     form = {"shared_toy": "no"}
-    assert (
-        "not shared"
-        in visitor.post(f"/athletes/{athlete.pk}/import/", form, files={"file": (path.name, path.read_bytes())}).text
-    )
+    sent = visitor.post(f"/athletes/{athlete.pk}/import/", form, files={"file": (path.name, path.read_bytes())})
+    assert "not shared" in outcome(visitor, sent)
     ask = assistant(finger.sync(), relay.sync())
 
     # What Intervals.icu has from the ring follows the ring's choice alone.
@@ -344,7 +345,8 @@ def test_its_file_is_uploaded_with_no_answer_about_the_ring(alex, server, coach,
     visitor, night = Visitor(server).become(coach), ring_records.sleep(day(alex, 1), datetime.now(alex.zone), 3600)
 
     def upload(path):
-        return visitor.post(f"/athletes/{alex.pk}/import/", {}, files={"file": (path.name, path.read_bytes())}).text
+        file = (path.name, path.read_bytes())
+        return outcome(visitor, visitor.post(f"/athletes/{alex.pk}/import/", {}, files={"file": file}))
 
     assert "Stored 1 " in upload(toy_file(nights=nights(alex, [70])))
     assert "send the file again with your answer" in upload(write_csv(tmp_path, "sleep", [night]))

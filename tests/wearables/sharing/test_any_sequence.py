@@ -15,6 +15,7 @@ from tests.support.http import web
 from tests.support.mcp import Assistant
 from tests.support.oauth import PASSWORD, Visitor
 from tests.support.people import Ring, Training, consent
+from tests.support.tasks import outcome, settle
 from wearables.models import User
 from wearables.simulator.oura.export import write_export
 
@@ -61,6 +62,7 @@ class World(RuleBasedStateMachine):
             self.closed_by = None
 
     def check(self):
+        settle()
         if self.own and self.closed_by:
             self.closed_by = "athlete"
         shown = bool(RING_VALUES.search(self.ask.text("get_wellness") + json.dumps(self.ask.result("get_sleep"))))
@@ -118,7 +120,7 @@ class World(RuleBasedStateMachine):
         file = self.files[-1 - number % len(self.files)]
         was_asked = 'name="shared"' in self.operator_or_decider.get(self.page + "import/").text
         reply = self.operator_or_decider.post(self.page + "import/", {"shared": answer}, files={"file": file})
-        if "Stored " in reply.text:
+        if "Stored " in outcome(self.operator_or_decider, reply):
             if was_asked and answer == "no":
                 self.answered("no")
             if self.closed_in.get(file) and self.closed_by != "athlete":

@@ -2,9 +2,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.stored import snapshot
+from tests.support.tasks import clear_cache
 from wearables.models import Athlete
 from wearables.simulator.oura import records
-from wearables.sync import cache
 from wearables.sync.derive import rebuild
 
 # Few ids, and days on both sides of the windows' edges, so that edits collide and records move.
@@ -49,5 +49,5 @@ def test_incremental_sync_equals_a_rebuild_and_a_fresh_sync_and_repeats_change_n
     # One more pass confirms any removal that was held back.
     settled = snapshot(alex.sync(full=True).connection)
     assert snapshot(alex.sync(full=True).connection) == settled
-    cache.clear(alex.connection)
+    clear_cache(alex.athlete)
     assert snapshot(alex.sync().connection) == settled

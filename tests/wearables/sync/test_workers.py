@@ -1,16 +1,19 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from tests.support.commands import wait_until
 from tests.support.holding import Hold
 from tests.support.mcp import column, notes
 from tests.support.stored import snapshot
+from tests.support.tasks import clear_cache
 from wearables.lifecycle import erasing
 from wearables.models import Activity, Connection, Coverage, Document
 from wearables.simulator.oura import records
-from wearables.sync import cache, demand, lease
+from wearables.sync import demand, lease
 from wearables.sync.worker import Worker
 
 SLEEP = "usercollection/sleep"
@@ -41,7 +44,7 @@ def test_a_worker_killed_mid_sync_loses_nothing_and_another_finishes(ring, cli, 
 
     finished = snapshot(alex.connection)
     assert len(finished["days"]) == 300
-    cache.clear(alex.connection)
+    clear_cache(alex.athlete)
     assert snapshot(alex.sync().connection) == finished
 
 
@@ -124,3 +127,15 @@ def test_a_provider_that_hangs_does_not_keep_the_other_from_syncing(ring, traini
     with Worker(), hold:
         assert wait_until(Activity.objects.first, seconds=15).connection.athlete.name == "dev"
         assert hold.reached.wait(60)
+
+
+def test_a_worker_backs_off_while_the_database_fails(transactional_db):
+    worker, pauses = Worker(), []
+    worker._stopping = SimpleNamespace(is_set=lambda: len(pauses) == 7, wait=pauses.append)
+
+    def step():
+        raise OperationalError
+
+    worker._loop(step)
+
+    assert pauses == [1, 2, 4, 8, 16, 30, 30]

@@ -7,18 +7,14 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 from django.db import connections
-from django.db.models import Q
 
 from tests.support.commands import database_url
-from tests.support.files import read_zip
+from tests.support.files import import_file, read_zip
 from tests.support.stored import database_bytes
-from wearables.access import CATEGORIES, authorise
 from wearables.basics.errors import UserError
 from wearables.lifecycle import erasing
 from wearables.models import Athlete, Connection, Document, Erasure
 from wearables.transfer import tidy
-from wearables.transfer.archive import members_of
-from wearables.transfer.importing import import_files
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
 
@@ -66,9 +62,8 @@ def test_an_export_fails_once_an_erase_has_begun(alex, operator, signed_in):
 
 
 @pytest.mark.parametrize("erased", ["athlete", "ring"])
-def test_an_import_brings_back_nothing_that_was_erased_while_it_was_read(alex, operator, signed_in, erased):
-    export = signed_in(operator).post(f"/athletes/{alex.athlete.pk}/export/").content
-    (who,) = authorise(None, Q(), CATEGORIES, for_assistant=False).athletes
+def test_an_import_brings_back_nothing_that_was_erased_while_it_was_read(alex, operator, signed_in, erased, tmp_path):
+    (tmp_path / "export.zip").write_bytes(signed_in(operator).post(f"/athletes/{alex.athlete.pk}/export/").content)
 
     def erase(step, done):
         if Connection.objects.exists():
@@ -76,8 +71,8 @@ def test_an_import_brings_back_nothing_that_was_erased_while_it_was_read(alex, o
                 alex.connection
             )
 
-    with members_of(io.BytesIO(export), "export.zip") as members, pytest.raises(UserError, match="just been erased"):
-        import_files(who, members, name="export.zip", shared={}, progress=erase)
+    with pytest.raises(UserError, match="just been erased"):
+        import_file(alex.athlete, tmp_path / "export.zip", None, erase)
 
     assert (Athlete.objects.count(), Document.objects.count()) == (erased == "ring", 0)
 

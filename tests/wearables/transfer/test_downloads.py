@@ -192,7 +192,7 @@ def test_an_unreadable_side_cell_costs_only_itself(imported, assistant, tmp_path
     assert "could not be read" not in notes(ask.call("get_metrics", metrics=["sleep_score"], **DAY))
 
 
-def test_what_is_not_ouras_is_refused_by_name(db, tmp_path):
+def test_what_is_not_ouras_is_refused_by_name(transactional_db, tmp_path):
     alex = add_athlete("alex")
     before = whole_database()
 

@@ -15,7 +15,7 @@ from wearables.models import Connection, Document
 from wearables.people.athletes import add_athlete
 from wearables.providers.records import Record
 from wearables.sync.derive import rebuild
-from wearables.sync.store import document_of
+from wearables.sync.store import packed
 
 pytestmark = pytest.mark.whole_history
 
@@ -39,7 +39,7 @@ def alex(transactional_db):
     for collection, kind, day, fields in MISREAD:
         record = Record(f"{kind}-{day}", date.fromisoformat(day), {"id": f"{kind}-{day}", "day": day, **fields})
         origin = Document.Origin.TRENDS if kind == "trends" else Document.Origin.EXPORT
-        document_of(record, connection=ring, collection=collection, origin=origin).save()
+        ring.documents.create(collection=collection, origin=origin, **packed(record)._asdict())
         coverage, _ = ring.coverages.get_or_create(collection=collection)
         coverage.imported += [Span(record.day, record.day)]
         coverage.save()

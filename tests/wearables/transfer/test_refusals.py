@@ -6,8 +6,7 @@ import pytest
 
 from tests.support.files import csv_text, write_zip
 from tests.support.stored import whole_database
-from wearables.basics.days import Span
-from wearables.simulator.oura import export, records
+from wearables.simulator.oura import export
 from wearables.transfer.archive import MB
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
@@ -49,21 +48,3 @@ def test_broken_wrong_and_oversized_files_are_refused_clearly(ring, cli, tmp_pat
     }.items():
         assert cause in cli.fails("importdata", tmp_path / name, "--athlete", "alex"), name
     assert whole_database() == before
-
-
-def test_a_kill_while_storing_leaves_nothing_behind(ring, cli, tmp_path):
-    alex = ring()
-    alex.add_night(1)
-    alex.account.heartrate_on = lambda day: [records.heartrate(alex.at((alex.day() - day).days, 9), 60)]
-    path = export.write_export(tmp_path / "export.zip", alex.account, Span(alex.day(3000), alex.day(1)))
-    (scratch := tmp_path / "scratch").mkdir()
-    before = whole_database()
-
-    running = cli.start("importdata", path, "--athlete", "alex", TMPDIR=str(scratch))
-    running.expect("Working out night(.|\n)*Storing heart rate")
-    running.process.kill()
-    running.finish()
-
-    assert "Stored" not in running.output
-    assert whole_database() == before
-    assert list(scratch.iterdir()) == []

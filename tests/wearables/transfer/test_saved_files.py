@@ -14,7 +14,7 @@ from tests.support.files import csv_text, import_file, read_zip, write_zip
 from tests.support.stored import whole_database
 from wearables.basics import decoding
 from wearables.basics.errors import UserError
-from wearables.models import Activity, Connection, DailyMetrics, Tag
+from wearables.models import Activity, Connection, DailyMetrics, Document, Tag
 from wearables.people.athletes import add_athlete
 from wearables.simulator.oura import export, records
 from wearables.simulator.oura.account import Account
@@ -104,7 +104,7 @@ styles = st.fixed_dictionaries(
 @pytest.mark.parametrize("collection", RECORDS)
 @settings(max_examples=30)
 @given(style=styles, chance=st.randoms(use_true_random=False))
-def test_any_way_of_saving_gives_the_same_values(db, tmp_path, collection, style, chance):
+def test_any_way_of_saving_gives_the_same_values(transactional_db, tmp_path, collection, style, chance):
     Connection.objects.all().delete()
     athlete = add_athlete(f"alex {chance.random()} {len(list(tmp_path.iterdir()))}", timezone=ZONE.key)
     header, *body = export.table(collection, RECORDS[collection])
@@ -124,7 +124,7 @@ def test_any_way_of_saving_gives_the_same_values(db, tmp_path, collection, style
 
 
 @pytest.mark.parametrize("separator", ";,")
-def test_json_without_quotes_and_rows_without_their_id(db, tmp_path, separator):
+def test_json_without_quotes_and_rows_without_their_id(transactional_db, tmp_path, separator):
     header, *body = export.table("sleep", RECORDS["sleep"])
     body[1] = body[1][1:]
     (tmp_path / "sleepmodel.csv").write_text("".join(separator.join(row) + "\n" for row in (header, *body)))
@@ -134,7 +134,7 @@ def test_json_without_quotes_and_rows_without_their_id(db, tmp_path, separator):
     assert stored("sleep") == EXPECTED["sleep"]
 
 
-def test_a_folder_that_was_zipped_again_on_a_mac_or_left_unzipped(db, tmp_path):
+def test_a_folder_that_was_zipped_again_on_a_mac_or_left_unzipped(transactional_db, tmp_path):
     account = Account("ring")
     account.records["sleep"] = RECORDS["sleep"]
     files = read_zip(export.write_export(tmp_path / "export.zip", account))
@@ -159,13 +159,13 @@ def test_a_folder_that_was_zipped_again_on_a_mac_or_left_unzipped(db, tmp_path):
         ("workout.csv", "day;activity;start_datetime;distance\n2024-03-04;run;2024-03-04T09:00Z;1,234\n", "thousands"),
         ("workout.csv", "day;activity;start_datetime;distance\n04.03.2024;run;04.03.2024 09:00;1.234\n", "thousands"),
         ("dailyspo2.csv", "day;spo2_percentage\n24/03/15;97\n", "day or the year first"),
-        ("dailyspo2.csv", "day;spo2_percentage\n2062-03-15;97\n", "no readable day"),
+        ("dailyspo2.csv", "day;spo2_percentage\n2062-03-15;97\n", "its day is in the future"),
         ("oura_trends.csv", "date,Sleep Score,Steps\n2024-03-04,80,1\n2024-03-04,50,1\n", "disagree about 2024-03-04"),
         ("dailyspo2.csv", "day;spo2_percentage;SpO2 Percentage\n2024-03-04;97;91\n", "two columns"),
         ("enhancedtag.csv", 'start_day;tag_type_code\n2024-03-04;"a\n2024-03-05;b\n', "quotation mark from line 2"),
     ],
 )
-def test_what_is_ambiguous_is_refused_with_its_cause(db, tmp_path, name, text, cause):
+def test_what_is_ambiguous_is_refused_with_its_cause(transactional_db, tmp_path, name, text, cause):
     alex = add_athlete("alex")
     (tmp_path / name).write_text(text)
     before = whole_database()
@@ -176,7 +176,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(db, tmp_path, name, text, c
 
 
 @pytest.mark.parametrize("cell", ["-0,25", "\u22120.25", "(0.25)", "0.25-", "-０.２５", "\u00a0-0.25", "'-0.25"])
-def test_a_negative_number_in_any_dress(db, tmp_path, cell):
+def test_a_negative_number_in_any_dress(transactional_db, tmp_path, cell):
     (tmp_path / "dailyreadiness.csv").write_text(f"day;score;temperature_deviation\n2024-03-11;80;{cell}\n")
 
     import_file(add_athlete("alex"), tmp_path / "dailyreadiness.csv")
@@ -184,7 +184,7 @@ def test_a_negative_number_in_any_dress(db, tmp_path, cell):
     assert DailyMetrics.objects.get().values == {"readiness_score": 80, "temp_deviation_c": -0.25}
 
 
-def test_a_last_row_that_is_cut_off_gives_no_number(db, tmp_path):
+def test_a_last_row_that_is_cut_off_gives_no_number(transactional_db, tmp_path):
     text = csv_text(export.table("daily_activity", RECORDS["daily_activity"]))
     (tmp_path / "dailyactivity.csv").write_text(text[: text.rindex(";12348;") + 3])
 
@@ -194,7 +194,7 @@ def test_a_last_row_that_is_cut_off_gives_no_number(db, tmp_path):
 
 @settings(max_examples=120)
 @given(data=st.data(), collection=st.sampled_from(list(RECORDS)), zipped=st.booleans())
-def test_a_damaged_file_is_read_or_refused_and_never_crashes(db, tmp_path, data, collection, zipped):
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(transactional_db, tmp_path, data, collection, zipped):
     athlete = add_athlete(f"alex {len(list(tmp_path.iterdir()))}")
     path, content = tmp_path / f"{athlete}.csv", csv_text(export.table(collection, RECORDS[collection])).encode()
     if zipped:
@@ -213,7 +213,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(db, tmp_path, data,
 
 
 @pytest.mark.parametrize("days", [("24/03/15", "24/03/16"), ("15/03/24", "16/03/24"), ("03/15/24", "03/16/24")])
-def test_two_digit_years_at_either_end(db, tmp_path, days):
+def test_two_digit_years_at_either_end(transactional_db, tmp_path, days):
     path = tmp_path / "Copy of dailyspo2 - Sheet1.csv"
     path.write_text("day;spo2_percentage\n" + "".join(f"{day};97\n" for day in days))
     (tmp_path / "notes.txt").write_text("")
@@ -244,7 +244,7 @@ def test_a_character_across_the_end_of_the_sample(monkeypatch, encoding):
         assert decoding.decode_file(text.encode(encoding)) == text
 
 
-def test_a_zip_with_a_member_of_several_megabytes(db, tmp_path):
+def test_a_zip_with_a_member_of_several_megabytes(transactional_db, tmp_path):
     chance, days = random.Random(1), [DAYS[0] + timedelta(days=n) for n in range(100)]
     rows = "".join(f"{day};80;0.1;{chance.randbytes(30_000).hex()}\n" for day in days)
     path = write_zip(
@@ -255,3 +255,22 @@ def test_a_zip_with_a_member_of_several_megabytes(db, tmp_path):
     import_file(add_athlete("alex"), path)
 
     assert DailyMetrics.objects.count() == 100
+
+
+@pytest.mark.parametrize("source", ["awake", '"awake"'], ids=["plain", "quoted"])
+def test_heart_rate_from_the_future_is_skipped_and_named(transactional_db, tmp_path, source):
+    moments = [f"2024-03-04T09:0{n}:00Z" for n in range(9)] + ["2099-03-04T09:00:00Z"]
+    (tmp_path / "heartrate.csv").write_text("timestamp;bpm;source\n" + "".join(f"{at};60;{source}\n" for at in moments))
+
+    report = import_file(add_athlete("alex", timezone="UTC"), tmp_path / "heartrate.csv")
+
+    assert ("line 11" in report, "future" in report) == (True, True)
+    assert [str(day) for day in Document.objects.values_list("day", flat=True)] == ["2024-03-04"]
+
+
+def test_a_long_comment_that_is_rightly_quoted_is_read(transactional_db, tmp_path):
+    table = [["start_day", "tag_type_code", "comment"], ["2024-03-04", "tag_generic_alcohol", 'a "b";\n' * 30_000]]
+    (tmp_path / "enhancedtag.csv").write_text(csv_text(table))
+
+    assert "Stored 1 new" in import_file(add_athlete("alex"), tmp_path / "enhancedtag.csv")
+    assert Document.objects.get().payload["comment"] == table[1][2].strip()

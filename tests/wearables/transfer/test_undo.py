@@ -5,6 +5,7 @@ from tests.support.files import import_file, write_csv
 from tests.support.mcp import column
 from tests.support.oauth import PASSWORD
 from tests.support.people import Ring
+from tests.support.tasks import await_outcome
 from wearables.models import Connection, Document, Import
 from wearables.people.athletes import add_athlete
 from wearables.simulator.oura.account import Account
@@ -62,6 +63,7 @@ def test_an_undo_on_the_page_leaves_synced_nights_alone(ring, nights, server, br
     follow(page, "Undo the import of sleepmodel.csv")
     assert "This removes the 2 records" in page.inner_text("main")
     press(page, "Undo")
+    await_outcome(page)
 
     assert "Removed the 2 records" in page.inner_text("main")
     assert (hours(ask, alex.athlete), Import.objects.count()) == ({1: 8}, 0)

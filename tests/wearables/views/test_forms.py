@@ -21,6 +21,7 @@ from tests.support.http import web
 from tests.support.mcp import Assistant
 from tests.support.oauth import PASSWORD, OAuthClient, Visitor
 from tests.support.people import COACH_KEY, training_account
+from tests.support.tasks import settle
 from wearables.models import Athlete, Link, Sending, User
 from wearables.people import links
 from wearables.people.athletes import add_athlete
@@ -45,6 +46,7 @@ def alex(ring, training, operator, tmp_path):
 
 
 def stored():
+    settle()
     tables = [Grant, *(apps.get_model("wearables", name) for name in KEPT)]
     # Looking at an athlete's page asks for a sync.
     return [

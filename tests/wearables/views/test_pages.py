@@ -127,3 +127,17 @@ def test_the_progress_socket_checks_origin_and_permission_and_closes_when_it_is_
         assert b'"Syncing"' in reply.read(size if size < 126 else int.from_bytes(reply.read(2), "big"))
         alex.athlete.coaches.clear()
         assert reply.read(1) == b"\x88", "Expected a close frame"
+
+
+def test_a_chart_that_the_server_was_too_busy_for_is_asked_for_again(server, browser, ring, operator):
+    alex = ring()
+    alex.add_night(1)
+    page = browser.page_of(server, operator)
+    page.route("**/sleep.png?*", lambda route: route.fulfill(status=429), times=1)
+
+    page.goto(f"/athletes/{alex.sync().athlete.pk}/")
+
+    page.locator("img.chart.sleep").evaluate(
+        "image => image.naturalWidth || new Promise((done) => image.onload = done)"
+    )
+    assert any("429" in each for each in browser.complaints)

@@ -8,6 +8,7 @@ from tests.support.http import web
 from tests.support.mcp import rows
 from tests.support.oauth import PASSWORD
 from tests.support.people import COACH_KEY, consent, training_account
+from tests.support.tasks import settle
 from wearables.models import Athlete, Connection, DailyMetrics, Document, User
 from wearables.people.athletes import add_athlete
 from wearables.simulator.oura.account import Account
@@ -125,6 +126,7 @@ def test_disconnect_keeps_history_and_erase_needs_the_name_and_leaves_nothing(
     deleting = visitor.post(f"/admin/wearables/athlete/{alex.athlete.pk}/delete/", {"post": "yes"})
     assert (deleting.headers["location"], Athlete.objects.count()) == (page + "erase/", 1)
     visitor.post(page + "erase/", {"confirmation": "alex"})
+    settle()
 
     assert [model.objects.count() for model in (Athlete, Document, DailyMetrics, AccessEntry, LogEntry)] == [0] * 5
     assert list(User.objects.all()) == [operator]

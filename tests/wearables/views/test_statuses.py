@@ -10,6 +10,7 @@ from django.utils import timezone
 from tests.support.files import import_file, write_csv
 from tests.support.mcp import rows
 from tests.support.oauth import Visitor
+from tests.support.tasks import outcome
 from wearables.lifecycle import connections
 from wearables.models import Connection, Heartbeat, Link, User
 from wearables.people.athletes import add_athlete, edit_athlete
@@ -178,7 +179,7 @@ def test_the_demo_says_that_imports_do_not_last(ring, operator, signed_in, setti
     page, file = f"/athletes/{alex.athlete.pk}/import/", write_csv(tmp_path, "sleep", [alex.add_night(1)])
 
     for reply in (visitor.get(page), visitor.post(page, files={"file": (file.name, file.read_bytes())})):
-        assert "This is the demo, which deletes" in reply.text
+        assert "This is the demo, which deletes" in outcome(visitor, reply)
 
 
 def test_a_preferred_watch_that_has_fallen_silent_is_not_filled_in_from_the_ring(ring, training, pages):

@@ -9,6 +9,7 @@ from tests.support.files import read_zip, write_zip
 from tests.support.mcp import column
 from tests.support.oauth import PASSWORD
 from tests.support.people import COACH_KEY, Ring
+from tests.support.tasks import await_outcome
 from wearables.models import Athlete
 from wearables.people.athletes import add_athlete
 from wearables.providers.intervals import account, members
@@ -32,6 +33,7 @@ def test_a_coach_imports_and_exports_on_the_athletes_page(server, browser, coach
         page.get_by_label("File").set_input_files(path)
         page.get_by_label("Yes, share it").check()
         press(page, "Import")
+        await_outcome(page)
 
     follow(page, "Import")
     assert "reported to forbid" in page.inner_text("main")
@@ -42,7 +44,7 @@ def test_a_coach_imports_and_exports_on_the_athletes_page(server, browser, coach
 
     assert page.get_by_role("status").inner_text() == "Stored 1 new or changed record."
     assert "medication.csv" in page.inner_text("main")
-    assert (page.locator("progress").count() > 0, page.locator("progress:visible").count()) == (True, 0)
+    assert page.locator("progress").count() == 0
     assert not Axe().run(page).violations_count
     assert column(assistant(alex).call("get_sleep"), "total_h") == {str(alex.day(1)): 7.5}
     follow(page, "Back to alex")
@@ -93,6 +95,7 @@ def test_a_coach_imports_a_copy_in_the_exports_zone_and_no_id_of_it_goes_upstrea
     follow(page, "Import")
     fill(page, {"File": write_zip(tmp_path / "forged.zip", files), "No, show it": True})
     press(page, "Import")
+    await_outcome(page)
 
     assert "time zone is now Pacific/Auckland" in page.inner_text("main")
     alex.athlete = Athlete.objects.get(name="moved")

@@ -113,6 +113,7 @@ class Command(BaseCommand):
             sharing.choose(athlete, {source.name: shared}, None)
         if shared and source.terms:
             self.say(f"{source.terms.notice}: {source.terms.url}\n")
+        self.follow_new_zones()
         self.do_show(athlete.name)
 
     def do_remove(self, name: str, yes: bool, **options: Any) -> None:

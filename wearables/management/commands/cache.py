@@ -2,13 +2,10 @@ from django.core.management.base import CommandParser
 from django.db.models import Count, Max, Min, Sum
 from django.db.models.functions import Length
 
-from wearables.basics.text import counted
-from wearables.management.base import BaseCommand
+from wearables.management.base import NOTHING, BaseCommand
 from wearables.management.selection import add_athlete_option, chosen_athletes
-from wearables.models import Connection
-from wearables.sync import cache
-
-NOTHING = "Nothing is stored."
+from wearables.models import Task
+from wearables.sync.rebuilding import clear_cache
 
 
 class Command(BaseCommand):
@@ -23,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *, athlete: str | None, clear: bool, **options: object) -> None:
         connections = [connection for who in chosen_athletes(athlete) for connection in who.connections]
         if clear:
-            self.say("\n".join(map(self.clear, connections)) or NOTHING)
+            self.for_each(chosen_athletes(athlete), Task.Kind.CLEAR, clear_cache)
             return
         rows = [
             (connection.athlete, connection.label, *row, f"{size / 1e6:.1f}")
@@ -34,10 +31,3 @@ class Command(BaseCommand):
             .order_by("collection")
         ]
         self.table(("Athlete", "Source", "Collection", "Records", "From", "To", "MB"), rows, if_empty=NOTHING)
-
-    def clear(self, connection: Connection) -> str:
-        forgotten, kept = cache.clear(connection)
-        spared = (
-            f" Kept {kept:,} that were imported, or that {connection.label} would not send again now." if kept else ""
-        )
-        return f"{connection}: forgot {counted(forgotten, 'record')}, for the next sync to fetch.{spared}"

@@ -1,11 +1,14 @@
-import sys
 from pathlib import Path
 
 from django.core.management.base import CommandParser
 
+from wearables.basics.text import clean
 from wearables.management.base import BaseCommand
+from wearables.management.progress import shown_progress
 from wearables.management.selection import add_sharing_options, chosen_athletes
+from wearables.models import Task
 from wearables.providers.registry import providers
+from wearables.tasks.running import attended
 from wearables.transfer.archive import members_at
 from wearables.transfer.importing import import_files
 
@@ -19,25 +22,11 @@ class Command(BaseCommand):
         add_sharing_options(parser)
 
     def handle(self, *, file: Path, athlete: str, share: bool | None, **options: object) -> None:
-        from rich.console import Console
-        from rich.markup import escape
-        from rich.progress import Progress
-
         (who,) = chosen_athletes(athlete)
         shared = {} if share is None else dict.fromkeys(providers(), share)
-        is_live = sys.stderr.isatty()
-        steps: list[str] = []
-
-        def show(step: str, done: float) -> None:
-            bar.update(task, description=escape(step), completed=done)
-            if not is_live and step not in steps:
-                steps.append(step)
-                self.stderr.write(f"{step}...", style_func=str)
-
         with (
+            shown_progress(also_in_logs=True) as show,
+            attended(Task.Kind.IMPORT, who.athlete, show, file_name=clean(file.resolve().name)) as running,
             members_at(file) as members,
-            Progress(console=Console(stderr=True), transient=True, disable=not is_live) as bar,
         ):
-            task = bar.add_task("Opening", total=1)
-            report = import_files(who, members, name=file.resolve().name, shared=shared, progress=show)
-        self.say("\n".join(report.lines))
+            self.say("\n".join(import_files(who, members, shared=shared, running=running)))

@@ -6,8 +6,10 @@ from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND
 from wearables.lifecycle import erasing
 from wearables.management.base import BaseCommand
-from wearables.models import Import
+from wearables.management.progress import shown_progress
+from wearables.models import Import, Task
 from wearables.people.athletes import find_athlete
+from wearables.tasks.running import attended
 from wearables.transfer import imports
 
 
@@ -34,6 +36,7 @@ class Command(BaseCommand):
         chosen = Import.objects.filter(pk=id).first()
         if chosen is None:
             raise UserError(f"There is no import {id}: `{COMMAND} imports list --athlete NAME` shows their ids.")
-        self.say("\n".join([f"Undid the import of {chosen} for {chosen.athlete}.", *imports.undo(chosen)]))
+        with shown_progress() as show, attended(Task.Kind.UNDO, chosen.athlete, show) as running:
+            self.say("\n".join([f"Undid the import of {chosen} for {chosen.athlete}.", *imports.undo(id, running)]))
         if warnings := erasing.finish():
             raise UserError(" ".join(warnings))

@@ -1,9 +1,9 @@
 from django.core.management.base import CommandParser
 
-from wearables.basics.text import counted
 from wearables.management.base import BaseCommand
 from wearables.management.selection import add_athlete_option, chosen_athletes
-from wearables.sync.derive import rebuild
+from wearables.models import Task
+from wearables.sync.rebuilding import rebuild
 
 
 class Command(BaseCommand):
@@ -13,10 +13,4 @@ class Command(BaseCommand):
         add_athlete_option(parser)
 
     def handle(self, *, athlete: str | None, **options: object) -> None:
-        connections = [connection for who in chosen_athletes(athlete) for connection in who.connections]
-        for connection in connections:
-            rebuild(connection)
-            days, records = connection.days.count(), connection.documents.count()
-            self.say(f"{connection}: rebuilt {counted(days, 'day')} from {counted(records, 'record')}.")
-        if not connections:
-            self.say("Nothing is stored.")
+        self.for_each(chosen_athletes(athlete), Task.Kind.REBUILD, rebuild)

@@ -12,6 +12,8 @@ from wearables.lifecycle import erasing
 from wearables.maintenance.schema import migrate_if_needed
 from wearables.management.base import BaseCommand, read_passphrase
 from wearables.models import Athlete, Connection, Heartbeat, User
+from wearables.storage import spool
+from wearables.tasks import queue
 
 REVIVES = "Restoring revives the keys and grants revoked, coaches withdrawn and athletes erased since the backup"
 
@@ -36,12 +38,15 @@ class Command(BaseCommand):
                     raise UserError("Another server or worker is using this database: stop it first.")
                 if _holds_data():
                     choices.remember(same_server=backup.keys.secret_key == settings.SECRET_KEY)
+                # They name athletes by id, and the backup's ids may be other people's.
+                spool.discard()
                 archive.restore(backup)
         except OSError as error:
             raise UserError(f"Cannot restore {file} ({error.strerror}): check the path, and the space left.") from None
         migrate_if_needed()
         kept_closed = choices.keep()
         Heartbeat.objects.all().delete()
+        queue.after_restoring()
         Connection.objects.update(lease_owner="", lease_until=None, refreshing_until=None)
         warnings = erasing.scrub()
         self.say(

@@ -42,7 +42,9 @@ class Command(BaseCommand):
             if athlete is not None:
                 raise UserError(hint)
             self.say(hint)
-        if problems := [f"{each}: {problem}" for who, each in work for problem in self.sync(who, each, full)]:
+        problems = [f"{each}: {problem}" for who, each in work for problem in self.sync(who, each, full)]
+        self.follow_new_zones()
+        if problems:
             raise UserError("\n".join(problems))
 
     def watch(self, athlete_id: int | None) -> None:

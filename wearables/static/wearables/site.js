@@ -81,6 +81,28 @@ function followSync(panel, triesLeft = 20) {
   });
 }
 
+// The server may be restarting, which the task outlives, so a failed request is simply made again.
+async function followTask(label) {
+  const reply = await fetch(`${label.dataset.task}?progress`, { redirect: "manual" }).catch(() => null);
+  const isGone = reply && !reply.ok && reply.status < 500;
+  const task = isGone ? { over: true, status: "Reload to see how this ended." } : await reply?.json().catch(() => null);
+  if (task?.status) {
+    label.querySelector("span").textContent = task.status;
+    Object.assign(label.querySelector("progress"), { value: task.done ?? 0, hidden: task.over });
+  }
+  if (!task?.over) setTimeout(() => followTask(label), "reloads" in label.dataset ? 500 : 2000);
+  else if ("reloads" in label.dataset) location.reload();
+}
+
+// A busy server refuses a chart rather than keep it waiting.
+function retryChart(image, triesLeft = 5) {
+  const retry = () => triesLeft-- > 0 && setTimeout(() => image.setAttribute("src", image.getAttribute("src")), 2000);
+  image.addEventListener("error", retry);
+  if (image.complete && !image.naturalWidth) retry();
+}
+
+document.querySelectorAll("img.chart").forEach((image) => retryChart(image));
+document.querySelectorAll("[data-task]").forEach(followTask);
 document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-progress]").forEach((panel) => followSync(panel));

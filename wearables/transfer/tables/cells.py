@@ -6,13 +6,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import Enum, auto
 from functools import cached_property, partial
 from typing import Any
 
+import orjson
 from dateutil import parser as dates
-from pydantic_core import from_json
+
+from wearables.basics.days import PLAIN_TIME
 
 BLANKS = ("", "null", "none", "nan", "n/a", "#n/a", "na", "-")
 FIRST_RING_YEAR = 2015
@@ -21,7 +23,9 @@ _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNOREC
 _EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,'’ ])\d{3}((?P=mark)\d{3})*(?!(?P=mark))([.,]\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
-_PLAIN_TIME = re.compile(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_PLAIN_TIME = re.compile(PLAIN_TIME, re.ASCII)
+_PLAIN_DAY = re.compile(r"20\d\d-\d\d-\d\d", re.ASCII)
+_PLAIN_DECIMAL = re.compile(r"-?\d{1,9}\.\d{1,20}", re.ASCII)
 _BARE_NAN = re.compile(r"\bnan(?=[,\]}])")
 _SERIAL = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 
@@ -49,6 +53,11 @@ NUMBERS = (Kind.WHOLE, Kind.SMALL, Kind.LARGE)
 DATES = (Kind.DAY, Kind.LOCAL_TIME, Kind.UTC_TIME)
 
 
+def latest_day() -> date:
+    """Nothing later can have been recorded or, for a tag, entered ahead."""
+    return datetime.now(UTC).date() + timedelta(days=31)
+
+
 class Ambiguous(Exception):
     """The cell can be read in two ways, and nothing in its file says which. The message ends in the fix."""
 
@@ -59,7 +68,7 @@ class CellReader:
     def __init__(self, zone: tzinfo, survey: Callable[[], Iterator[tuple[Kind, str]]]) -> None:
         self._zone, self._survey = zone, survey
         self.assumed_zone = False
-        self._latest_day = datetime.now(UTC).date() + timedelta(days=31)
+        self._latest_day = latest_day()
 
     def reader(self, kind: Kind) -> Callable[[str], Any]:
         """It raises ValueError for what is not of that kind. Cells as Oura writes them take a short cut."""
@@ -67,15 +76,29 @@ class CellReader:
             return lambda text: text or None
         if kind is Kind.CODE:
             return lambda text: None if text in ("", "None", "null") else text
+        if kind is Kind.SMALL:
+            is_decimal = _PLAIN_DECIMAL.fullmatch
+            return lambda text: (
+                int(text)
+                if text.isdecimal() and len(text) < 16
+                else float(text)
+                if is_decimal(text)
+                else self._read(kind, text)
+            )
         if kind in NUMBERS:
             return lambda text: int(text) if text.isdecimal() and len(text) < 16 else self._read(kind, text)
-        if kind is Kind.UTC_TIME:
-            return lambda text: text if _is_plain_time(text) else self._read(kind, text)
+        if kind in DATES:
+            is_plain, too_late = (_PLAIN_DAY if kind is Kind.DAY else _PLAIN_TIME).fullmatch, str(self._latest_day)
+            return lambda text: (
+                text if is_plain(text) and text < too_late and datetime.fromisoformat(text) else self._read(kind, text)
+            )
         if kind is Kind.JSON:
             return lambda text: _plain_object(text) or self._read(kind, text)
         return partial(self._read, kind)
 
     def _read(self, kind: Kind, text: str) -> Any:
+        if not text:
+            return None
         text = unicodedata.normalize("NFKC", text).removeprefix("'").removeprefix('="').removesuffix('"')
         if text.lower() in BLANKS:
             return None
@@ -206,7 +229,7 @@ def _nested_value(text: str) -> Any:
 
 def _plain_object(text: str) -> Any:
     try:
-        return text.startswith("{") and text.isascii() and from_json(text, allow_inf_nan=False)
+        return text.startswith("{") and text.isascii() and orjson.loads(text)
     except ValueError:
         return None
 

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from wearables.basics.decoding import open_text
 from wearables.basics.errors import UserError
-from wearables.transfer.archive import Member
+from wearables.transfer.archive import MB, Member
 
 SEPARATORS = ";,\t|"
 MOST_LINES_ABOVE_HEADER = 50
-LONGEST_LINE = 128 * 1024
+LONGEST_LINE = 4 * MB
+BLOCK = 64 * 1024
 _QUOTED_OR_JSON = re.compile(r'(?<![^,])(?:"[^"]*(?:""[^"]*)*"?|(?P<json>[{\[]))')
 _decode_json = json.JSONDecoder().raw_decode
+csv.field_size_limit(LONGEST_LINE)
 
 
 def column_key(heading: str) -> str:
@@ -60,11 +62,27 @@ class CsvTable:
                 if any(cells) and not (cells[0][-1:].isalpha() and self._is_header(cells)):
                     yield Row(line, cells, last_line.endswith("\n"))
                 line = self.header_line + reader.line_num + 1
-        except csv.Error:
+        except csv.Error as error:
+            huge = f"a cell of over {LONGEST_LINE:,} characters, or " if "limit" in str(error) else ""
             raise UserError(
-                f"{self.member.name} has a stray or unclosed quotation mark from line {line}, so nothing was stored: "
-                "mend that line, or import the file as it was downloaded."
+                f"{self.member.name} has {huge}a stray or unclosed quotation mark from line {line}, so nothing was "
+                "stored: mend that line, or import the file as it was downloaded."
             ) from None
+
+    def plain_rows(
+        self, patterns: Mapping[str, str], on_read: Callable[[int], None]
+    ) -> Iterator[list[tuple[str, ...]] | None]:
+        """Blocks of the cells that `patterns` names, in the file's order. None is one with a line that does not fit."""
+        separator = re.escape(self.separator)
+        cells = (f"({patterns[key]})" if key in patterns else f'[^"\n{separator}]*' for key in self.columns)
+        row = re.compile(f"^{separator.join(cells)}\n", re.MULTILINE | re.ASCII)
+        with self.member.open() as stream, open_text(stream) as text:
+            for _ in range(self.header_line):
+                text.readline(LONGEST_LINE)
+            while block := text.read(BLOCK) + text.readline(BLOCK):
+                on_read(len(block))
+                fits = block.endswith("\n") and len(found := row.findall(block)) == block.count("\n")
+                yield found if fits else None
 
     def _is_header(self, cells: list[str]) -> bool:
         return not cells[0][0].isdecimal() and all(map(lambda cell, key: column_key(cell) == key, cells, self.columns))

@@ -8,7 +8,7 @@ from datetime import date, tzinfo
 from wearables.basics.errors import UserError
 from wearables.basics.text import quoted
 from wearables.providers.records import Payload
-from wearables.transfer.tables.cells import Ambiguous, CellReader, Kind
+from wearables.transfer.tables.cells import Ambiguous, CellReader, Kind, latest_day
 from wearables.transfer.tables.csv_tables import Row, column_key
 from wearables.transfer.tables.json_tables import Table
 
@@ -107,7 +107,7 @@ class RowReader:
                 raise self._unclear(line, f"two columns for {name} disagree: remove one of them")
         if not payload.get(self._day_field):
             other = next((name for name in OTHER_DATES if payload.get(name)), self._day_field)
-            return _bad(f"no readable {self._day_field}", payload, other)
+            return _bad(_why_undated(self._day_field, cells[self._day_column]), payload, other)
         if not faults:
             return payload
         if is_lenient and not any(name.partition(".")[0] in self._vital for name in faults):
@@ -119,6 +119,13 @@ class RowReader:
             f"Nothing was stored. On {self._table.place(line)} of {self._table.member.name}, {why}, "
             "or import the file as it was downloaded."
         )
+
+
+def _why_undated(field: str, text: str) -> str:
+    with suppress(ValueError):
+        if date.fromisoformat(text[:10]) > latest_day():
+            return f"its {field} is in the future"
+    return f"no readable {field}"
 
 
 def _bad(reason: str, read: Payload | BadRow, day_field: str) -> BadRow:

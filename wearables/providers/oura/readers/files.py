@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from wearables.basics.days import intersect
 from wearables.basics.errors import UserError
 from wearables.models import Document
-from wearables.providers.oura.collections import COLLECTIONS
-from wearables.providers.oura.readers import old_json, trends
+from wearables.providers.oura.normalize import heartrate
+from wearables.providers.oura.readers import old_json, samples, trends
 from wearables.providers.oura.readers.filing import Filing, cover, flag_between, skip
 from wearables.providers.oura.readers.layouts import nested
 from wearables.providers.oura.readers.night_scores import NightScores
 from wearables.providers.oura.readers.recognising import Found, promised_days, recognise
-from wearables.providers.records import Payload
+from wearables.providers.records import Payload, Samples
+from wearables.tasks.running import Progress
 from wearables.transfer.archive import Member
-from wearables.transfer.report import Progress, Report, Tally
+from wearables.transfer.report import Report, Tally
 from wearables.transfer.staging import Intake, Layer, Staging
+from wearables.transfer.tables.csv_tables import CsvTable
 from wearables.transfer.tables.json_tables import Table, title
 from wearables.transfer.tables.rows import CUT_OFF, UNREAD, BadRow, Layout, RowReader
 
@@ -26,6 +29,7 @@ EXPORT, TRENDS = Document.Origin.EXPORT, Document.Origin.TRENDS
 # About 110 years, in a file that is read into memory.
 MOST_TRENDS_ROWS = 40_000
 PROGRESS_STEP = 256 * 1024
+SAMPLES_AT_ONCE = 2000
 
 
 @dataclass
@@ -53,10 +57,7 @@ class OuraFiles:
         first = tallies[0]
         if not any(tally.read for tally in tallies):
             raise UserError(f"{first.name} has headings but no rows, so nothing was stored: ask Oura for a new export.")
-        if of_samples := [
-            tally for tally, each in zip(tallies, found, strict=True) if each.layout.collection == "heartrate"
-        ]:
-            self._sort_samples(of_samples[0])
+        self._sort_samples()
         self._add_night_scores()
         if not any(map(self.staging.days, self.staging.layers("oura"))):
             raise UserError(
@@ -120,16 +121,8 @@ class OuraFiles:
     def _stage_samples(self, table: Table, layout: Layout, tally: Tally) -> None:
         layer = self._filing(layout.collection, EXPORT).layer
 
-        def dated() -> Iterator[tuple[int, Payload]]:
-            for line, sample in self._rows(table, layout, tally, [layer]):
-                if sample["bpm"] is None:
-                    skip(tally, table.place(line), BadRow("no bpm"))
-                    continue
-                moment = datetime.fromisoformat(sample["timestamp"])
-                tally.count(moment.astimezone(self.zone).date())
-                yield int(moment.timestamp() // 86_400), sample
-
-        self.staging.add_samples(dated())
+        for block in self._sample_blocks(table, layout, tally, layer):
+            samples.stage(block, self.staging, tally, self.zone)
         # Two downloads that follow each other share a day, but two people's files share many.
         if tally.span and sum(span.days for span in intersect([tally.span], layer.spans)) > 2:
             raise UserError(
@@ -138,16 +131,37 @@ class OuraFiles:
             )
         cover(layer, tally.span)
 
-    def _sort_samples(self, tally: Tally) -> None:
-        layer = self._filing("heartrate", EXPORT).layer
-        self.progress("Sorting heart rate", 0)
-        for samples in self.staging.samples_by_day():
-            batch = COLLECTIONS[layer.collection].read(samples)
-            for record in batch.records:
-                self.staging.add(layer, record)
-            for bad in batch.unreadable:
-                tally.read -= 1
-                skip(tally, str(bad.day), BadRow(bad.reason, bad.day), layer)
+    def _sample_blocks(self, table: Table, layout: Layout, tally: Tally, layer: Layer) -> Iterator[Samples]:
+        if isinstance(table, CsvTable):
+            for block in samples.plain_blocks(table, self._meter(table.member)):
+                if block is None:
+                    break
+                yield block
+                table = replace(table, header_line=table.header_line + len(block.times))
+            else:
+                return
+        rest = self._samples(table, layout, tally, layer)
+        while rows := list(islice(rest, SAMPLES_AT_ONCE)):
+            yield Samples._make(zip(*rows, strict=True))
+
+    def _samples(
+        self, table: Table, layout: Layout, tally: Tally, layer: Layer
+    ) -> Iterator[tuple[float, str, float, str | None]]:
+        for line, row in self._rows(table, layout, tally, [layer]):
+            if row["bpm"] is None:
+                skip(tally, table.place(line), BadRow("no bpm"))
+            else:
+                yield (
+                    datetime.fromisoformat(row["timestamp"]).timestamp(),
+                    row["timestamp"],
+                    row["bpm"],
+                    row.get("source"),
+                )
+
+    def _sort_samples(self) -> None:
+        for done, of_a_day in self.staging.samples_by_day():
+            self.progress("Sorting heart rate", done)
+            self.staging.add(self._filing("heartrate", EXPORT).layer, heartrate.of_one_day(of_a_day))
 
     def _stage_trends(self, table: Table, layout: Layout, tally: Tally) -> None:
         names = trends.collections_in(table.columns)

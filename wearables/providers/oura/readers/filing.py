@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
+from wearables.basics import fast_json
 from wearables.basics.days import Span, describe, runs
 from wearables.basics.errors import UserError
 from wearables.providers.oura.collections import COLLECTIONS
@@ -27,7 +28,7 @@ class Filing:
     staging: Staging
     layer: Layer
     report: Report
-    _contents: set[str] = field(default_factory=set)
+    _contents: set[bytes] = field(default_factory=set)
     _ids: set[str] = field(default_factory=set)
     _file_of_day: dict[date, str] = field(default_factory=dict)
 
@@ -35,12 +36,11 @@ class Filing:
         """Each with its place in the file. A row that is repeated counts once, and rows without ids stay apart."""
         rows_on: Counter[date] = Counter()
         for where, payload in rows:
-            plain = json.dumps(payload | {"id": 0}, sort_keys=True)
-            content = hashlib.blake2b(plain.encode(), digest_size=12).hexdigest()
+            content = hashlib.sha1(fast_json.canonical(payload | {"id": 0}).encode(), usedforsecurity=False).digest()
             if content in self._contents:
                 continue
             if not re.fullmatch(r"[!-~]{1,200}", payload.get("id") or "") or payload["id"] in self._ids:
-                payload["id"] = f"row-{content}"
+                payload["id"] = _id_from_content(payload)
             self._contents.add(content)
             self._ids.add(payload["id"])
             if day := self.add(payload, tally, where):
@@ -76,6 +76,12 @@ class Filing:
                 self.layer.caveats[record.day] = Unreadable(None, record.day, f"{CAVEAT}{what} could not be read")
             return record.day
         return None
+
+
+def _id_from_content(payload: Payload) -> str:
+    """Stored ids rest on this form."""
+    plain = json.dumps(payload | {"id": 0}, sort_keys=True)
+    return f"row-{hashlib.blake2b(plain.encode(), digest_size=12).hexdigest()}"
 
 
 def skip(tally: Tally, where: str, row: BadRow, *layers: Layer) -> None:
