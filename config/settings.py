@@ -244,3 +244,6 @@ LOGGING = {
         "uvicorn.access": {"handlers": [], "level": "WARNING"},
     },
 }
+
+# Each is an open file while the request lasts.
+DATA_UPLOAD_MAX_NUMBER_FILES = 500

@@ -10,7 +10,7 @@ from wearables.analysis.zones import Kind, Range
 from wearables.basics.days import DAY, Span
 from wearables.models import Activity, Connection, Event
 from wearables.providers.activities import Particulars, named
-from wearables.queries import daily, events, one_activity
+from wearables.queries import daily, events, one_activity, scoring
 from wearables.queries.events import Entry
 from wearables.queries.gaps import Provenance
 
@@ -36,6 +36,7 @@ def summary(activity: Activity, paces: PaceUnits) -> Result:
         "moving_min": scaled(activity.duration_s, 60, 0),
         "distance_km": scaled(activity.distance_m, 1000, 2 if unit else 1),
         "load": rounded(activity.load),
+        "load_basis": scoring.basis_of(activity),
         "intensity_pct": rounded(activity.intensity_pct),
         "avg_watts": rounded(activity.avg_watts),
         "avg_bpm": rounded(activity.avg_hr),
@@ -127,6 +128,7 @@ def in_full(who: Authorised, activity: Activity, connection: Connection, provena
             body["plan"] = plan(event, more)
         body["description"] = who.screened(more.description)
         provenance.notes += more.notes
+    provenance.notes += scoring.notes([activity])
     body.setdefault("climb_m", rounded(activity.climb_m))
     nights = daily.load_if_any(who, NIGHT, Span(activity.day, activity.day + DAY))
     for name, later in NIGHTS_AROUND.items():

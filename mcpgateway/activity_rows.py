@@ -30,7 +30,7 @@ def _numbers(keys: str) -> dict[str, Kind]:
 USUAL: dict[str, Kind] = {
     **{"id": TEXT, "start": kinds.MOMENT, "type": TEXT, "name": TEXT},
     **_numbers("moving_min distance_km load intensity_pct avg_watts avg_bpm"),
-    **{"pace": kinds.PACE, "device": TEXT, "status": TEXT, "ignored": TEXT},
+    **{"pace": kinds.PACE, "device": TEXT, "status": TEXT, "ignored": TEXT, "load_basis": TEXT},
 }
 FURTHER: dict[str, Kind] = {
     **CALENDAR,

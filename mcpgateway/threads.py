@@ -11,7 +11,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
-from wearables.basics.concurrency import Line
+from wearables.basics.concurrency import Busy, Line
 from wearables.sync.demand import WouldBlock, may_block
 
 T = TypeVar("T")
@@ -76,7 +76,11 @@ async def in_thread(work: Callable[[], T], caller: Hashable = "not yet known") -
 
 async def in_line(line: Line, work: Callable[[], T], caller: Hashable) -> T:
     """Raises Busy rather than wait long."""
+    queued = line.add(lambda: _without_waiting(work))
+    await asyncio.wait([result := asyncio.wrap_future(queued)], timeout=line.longest_wait_s)
+    if queued.cancel():
+        raise Busy(line.refusal)
     try:
-        return await asyncio.wrap_future(line.add(lambda: _without_waiting(work)))
+        return await result
     except WouldBlock:
         return await _patient.run(lambda: _with_waiting(work), caller)

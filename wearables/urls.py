@@ -3,7 +3,19 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 
 from wearables.providers.registry import apis
-from wearables.views import accounts, athlete, charts, erasing, home, invitations, new_athlete, sharing, tasks, transfer
+from wearables.views import (
+    accounts,
+    athlete,
+    charts,
+    erasing,
+    home,
+    invitations,
+    new_athlete,
+    sharing,
+    tasks,
+    thresholds,
+    transfer,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -21,6 +33,7 @@ urlpatterns = [
     path("athletes/<int:pk>/sync/", athlete.sync_now, name="sync_now"),
     path("athletes/<int:pk>/<slug:name>.png", charts.chart, name="chart"),
     path("athletes/<int:pk>/sharing/", sharing.sharing, name="sharing"),
+    path("athletes/<int:pk>/thresholds/", thresholds.page, name="thresholds"),
     path("athletes/<int:pk>/not-me/", sharing.not_me, name="not_me"),
     path("athletes/<int:pk>/invite/", invitations.invite, name="invite"),
     path("athletes/<int:pk>/disconnect/<slug:provider>/", erasing.disconnect, name="disconnect"),

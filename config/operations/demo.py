@@ -1,10 +1,12 @@
 """The demo's world: synthetic athletes, connected to the simulator as real ones are to the providers."""
 
+import io
 import json
 import os
 import secrets
 import subprocess
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -12,9 +14,12 @@ from importlib import import_module
 from urllib.parse import parse_qsl, urlsplit
 
 from django.conf import settings
+from django.db.models import Q
 from filelock import FileLock, Timeout
 
 from oauthserver import keys
+from wearables.access import CATEGORIES, authorise
+from wearables.basics.days import DAY
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND, PROJECT_DIR
 from wearables.models import Athlete, Budget, Connection, Import, Task, User
@@ -22,10 +27,15 @@ from wearables.people.athletes import add_athlete, athlete_named
 from wearables.providers import http
 from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
-from wearables.simulator.people import PEOPLE, Person
+from wearables.simulator.files.synthetic import fit_files
+from wearables.simulator.life import Life
+from wearables.simulator.people import ON_FILES_ALONE, PEOPLE, Person
 from wearables.simulator.server import environment_for, settings_for
+from wearables.transfer import uploads
 
-NAMES = [person.name for person in PEOPLE]
+NAMES = [person.name for person in (*PEOPLE, ON_FILES_ALONE)]
+# Few and sparse, so that they are read within seconds.
+DAYS_OF_FILES, STEP_S = 98, 15
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ def simulated_world() -> Iterator[Login]:
         Import.everything.all().delete()
         Budget.objects.all().delete()
         athletes = [_connect(person) for person in PEOPLE]
-        yield _login(athletes)
+        yield _login([*athletes, _import(ON_FILES_ALONE)])
 
 
 @contextmanager
@@ -69,10 +79,25 @@ def _simulator() -> Iterator[str]:
         yield process.stdout.readline().split()[-1]
 
 
-def _connect(person: Person) -> Athlete:
-    athlete = athlete_named(person.name) or add_athlete(
+def _athlete(person: Person) -> Athlete:
+    return athlete_named(person.name) or add_athlete(
         person.name, timezone=person.zone, display_name=f"{person.name.title()} (synthetic)"
     )
+
+
+def _import(person: Person) -> Athlete:
+    """As an upload, which the server reads while the others sync."""
+    athlete, archive = _athlete(person), io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        for name, content in fit_files(Life(person, athlete.today() - DAY, DAYS_OF_FILES), STEP_S):
+            files.writestr(name, content)
+    (who,) = authorise(None, Q(pk=athlete.pk), CATEGORIES, for_assistant=False).athletes
+    uploads.enqueue(who, [("synthetic-activities.zip", archive)], {})
+    return athlete
+
+
+def _connect(person: Person) -> Athlete:
+    athlete = _athlete(person)
     intervals.connect(athlete, f"sim-key-{person.name}", "0")
     if not person.has_ring:
         return athlete

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mcpgateway.threads import in_thread
-from wearables.transfer.archive import MB, MOST_UPLOAD_BYTES
+from wearables.transfer.archive import GB, MB, MOST_UPLOAD_BYTES
 from wearables.views.guards import user_of_session
 
 MOST_BYTES = MB
@@ -28,7 +28,7 @@ async def limit_for(path: str, cookie_header: str) -> int:
 
 def refusal() -> bytes:
     advice = (
-        f"Send at most {MOST_BYTES // MB} MB. To import a file of up to {MOST_UPLOAD_BYTES // MB} MB, "
+        f"Send at most {MOST_BYTES // MB} MB. To import files of up to {MOST_UPLOAD_BYTES // GB} GB, "
         "sign in and use the athlete's page."
     )
     return json.dumps({"error": "too_large", "error_description": advice}).encode()

@@ -3,6 +3,7 @@ from mcpgateway.tools import (
     analysis,
     charts,
     daily,
+    efforts,
     metrics,
     night,
     readiness,
@@ -12,7 +13,7 @@ from mcpgateway.tools import (
     summary,
     tags,
 )
-from mcpgateway.tools.intervals import calendar, efforts, passthrough, projection, repeats, setup, wellness
+from mcpgateway.tools.intervals import calendar, passthrough, projection, repeats, setup, wellness
 
 _TOOLS = (
     status.get_status,

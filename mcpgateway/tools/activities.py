@@ -15,7 +15,7 @@ from wearables.analysis.sports import is_kind_of
 from wearables.basics.days import Span
 from wearables.basics.text import counted
 from wearables.models import Activity
-from wearables.queries import activities, derived, impossible, one_activity
+from wearables.queries import activities, derived, impossible, one_activity, scoring
 from wearables.queries.gaps import Provenance
 
 MOST_ROWS = 400
@@ -76,7 +76,9 @@ def _matches(call: Call) -> Matches:
 
     notes += _filter_notes(table, terms, verdicts) if of_type else [_why_none(who, span, everything)]
     consequence = "of unknown type, and not matched" if wanted else "so only the start is known"
-    notes += activities.withheld_notes(everything, consequence) + impossible.activity_notes(of_type)
+    notes += (
+        activities.withheld_notes(everything, consequence) + impossible.activity_notes(of_type) + scoring.notes(chosen)
+    )
     apart = set(found.detected) if activities.recorders(who) else set()
     notes += activity_totals.notes(chosen, rows, named, [each for each in chosen if each in apart])
     if rows and (blank := [key for key in (*columns, *named) if all(row.get(key) is None for row in rows)]):
@@ -134,5 +136,5 @@ def get_activity(call: Call) -> Result:
     provenance = one_activity.provenance_of(who, connection, activity)
     provenance.notes += one_activity.choice_notes(who, call["activity_id"], activity)
     provenance.notes += activities.withheld_notes([activity], "so only the start is known")
-    provenance.notes += impossible.activity_notes([activity])
+    provenance.notes += [note for note in impossible.activity_notes([activity]) if note not in provenance.notes]
     return results.answer(who, figures.in_full(who, activity, connection, provenance), provenance)

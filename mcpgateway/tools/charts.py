@@ -6,7 +6,7 @@ from mcpgateway import results
 from mcpgateway.parameters import ATHLETE, SPORT_TYPE, date_range
 from mcpgateway.registry import Call, Illustrated, Result, tool
 from mcpgateway.tables import sources_of, statistics
-from mcpgateway.tools.intervals import efforts
+from mcpgateway.tools import efforts
 from mcpgateway.tools.metrics import METRICS, span_for
 from wearables.analysis.shown import shown
 from wearables.basics import lazy

@@ -8,6 +8,9 @@ from wearables.metrics import FITNESS, READINESS_SCORES
 from wearables.queries import events, one_day, roles
 from wearables.queries.gaps import Provenance
 
+NO_PLAN = "The plan needs an Intervals.icu connection."
+NO_TRAINING = "Fitness, form and the plan need an Intervals.icu connection. Imported activity files give the first two."
+
 
 @tool("Training readiness", ATHLETE, DATE)
 def get_training_readiness(call: Call) -> Result:
@@ -15,7 +18,7 @@ def get_training_readiness(call: Call) -> Result:
     sick or injured marks, with form and the day's plan."""
     who, day = call.who, call.day
     plan = None
-    calendar = Provenance(notes=["Fitness, form and the plan need an Intervals.icu connection."])
+    calendar = Provenance(notes=[NO_PLAN if roles.fitness_keeper(who.connections) else NO_TRAINING])
     if roles.playing(who, "calendar"):
         entries, calendar = events.overlapping(who, Span(day, day))
         plan = [verdicts.session(entry) for entry in entries if entry.outcome]

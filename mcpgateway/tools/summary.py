@@ -11,7 +11,7 @@ from wearables.basics.days import DAY, Span, intersect
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted, quoted
 from wearables.models import Activity, Connection
-from wearables.queries import activities, daily, events, races, roles, training
+from wearables.queries import activities, daily, events, one_activity, races, roles, scoring, training
 from wearables.queries.gaps import Provenance, synced_days_of
 from wearables.queries.series import Daily
 from wearables.queries.training import Totals
@@ -108,6 +108,8 @@ def _totals(call: Call, span: Span, connection: Connection | None) -> tuple[Tota
             recorded=[each for each in found.recorded if activities.is_of(each, sport)],
             detected=[each for each in found.detected if activities.is_of(each, sport)],
         )
+        one_activity.add_intensity_mixes(who, whole.recorded)
+        provenance.notes += scoring.notes(whole.recorded)
     if connection:
         entries, calendar = events.overlapping(who, span)
         provenance.add(calendar)

@@ -71,7 +71,7 @@ def test_bodies_are_capped_before_they_are_buffered_and_secret_paths_stay_out_of
         (page, "", 2 * MB),
         (page, "wearables_session=not-a-session", 2 * MB),
         ("/login/", session, 2 * MB),
-        (page, session, 258 * MB),
+        (page, session, 17 * 1024 * MB),
     ):
         head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {cookie}\r\nContent-Length: {size}\r\n\r\n"
         assert first_line_for(url, head) == b"HTTP/1.1 413", path

@@ -21,6 +21,8 @@ class Snapshot:
         self._coverages: dict[tuple[int, str], Coverage] = {}
         self.rows: dict[tuple[int, str], tuple[Span | None, list[Any]]] = {}
         """By connection and table, the days read and their rows. See `wearables.queries.stored`."""
+        self.worked_out: dict[str, Any] = {}
+        """What queries made of those rows, by a name of theirs."""
 
     @cached_property
     def connections(self) -> list[Connection]:
@@ -55,6 +57,7 @@ class Snapshot:
     def reload(self) -> None:
         """After a wait. Connections are updated in place, since callers hold on to them."""
         self._coverages.clear()
+        self.worked_out.clear()
         latest = Connection.objects.filter(athlete=self._athlete).select_related("athlete").in_bulk()
         for connection in self.connections:
             if connection.pk not in latest or latest[connection.pk].athlete.withheld != self._athlete.withheld:

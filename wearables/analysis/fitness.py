@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 CTL_DAYS, ATL_DAYS = 42.0, 7.0
+# Unless the athlete says otherwise, Intervals.icu counts these towards fatigue but not fitness.
+FATIGUE_ONLY_SPORTS = ("WeightTraining", "Workout")
 
 
 def step(yesterday: float, load: float, days: float) -> float:

@@ -28,3 +28,9 @@ def speeds(bounds_pct: Sequence[float], threshold_mps: float) -> list[Range]:
         (threshold_mps * low / 100, None if high >= OPEN_TOP else threshold_mps * high / 100)
         for low, high in zip(lows, bounds_pct, strict=False)
     ]
+
+
+def mix(seconds: Sequence[float]) -> list[float]:
+    """From the time in three or more zones: easy, moderate and hard."""
+    easy, moderate = (1, 2) if len(seconds) == 3 else (2, 3) if len(seconds) <= 5 else (2, 4)
+    return [sum(seconds[:easy]), sum(seconds[easy:moderate]), sum(seconds[moderate:])]

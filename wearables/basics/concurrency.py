@@ -44,7 +44,7 @@ class Line:
     """Work that one thread does in order of arrival. What would wait too long is refused, at once where that shows."""
 
     def __init__(self, refusal: str, *, longest_wait_s: float) -> None:
-        self._refusal, self.longest_wait_s = refusal, longest_wait_s
+        self.refusal, self.longest_wait_s = refusal, longest_wait_s
         self._thread = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
         self._waiting, self._lately_s = 0, deque([0.25] * 5, maxlen=5)
@@ -60,14 +60,14 @@ class Line:
         def in_its_turn() -> T:
             started = time.monotonic()
             if started - added_at + min(self._usual_s, self.longest_wait_s / 2) > self.longest_wait_s:
-                raise Busy(self._refusal)
+                raise Busy(self.refusal)
             result = work()
             self._lately_s.append(time.monotonic() - started)
             return result
 
         with self._lock:
             if self._waiting and (self._waiting + 1) * self._usual_s > self.longest_wait_s * 0.8:
-                raise Busy(self._refusal)
+                raise Busy(self.refusal)
             self._waiting += 1
         future = self._thread.submit(in_its_turn)
         future.add_done_callback(self._leave)

@@ -71,6 +71,16 @@ def scrub() -> list[str]:
     return finish()
 
 
+def scrub_secrets() -> list[str]:
+    """`scrub`, where no athlete's records have changed."""
+    erasure = Erasure.objects.create()
+    with _lock():
+        if not scrub_database(PATIENCE_S, sparing=[model._meta.db_table for model in discarding.TABLES]):
+            return [LEFT_BEHIND]
+    Erasure.objects.filter(pk=erasure.pk).delete()
+    return []
+
+
 def finish(progress: Progress = unwatched) -> list[str]:
     with _lock():
         return _finish(PATIENCE_S, progress)

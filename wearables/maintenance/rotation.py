@@ -41,7 +41,7 @@ def rotate() -> Rotated:
         else:
             raise UserError("Some credentials stayed in use, so the old key is kept too: run this again.")
         keyfile.save(settings.DATA_DIR, stored._replace(credential_keys=[new_key]))
-    warnings = erasing.scrub()
+    warnings = erasing.scrub_secrets()
     lost = [str(each) for each in Connection.objects.exclude(credentials="") if crypto.unseal(each.credentials) is None]
     return Rotated(renewed, lost, warnings)
 

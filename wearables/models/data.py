@@ -2,10 +2,13 @@
 
 import json
 import zlib
+from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 from django.db import models
 
+from wearables.analysis.loads import Measures, Score, Thresholds
 from wearables.basics import fast_json
 from wearables.models.connections import Connection
 
@@ -148,6 +151,16 @@ class Activity(DerivedRow):
     climb_m = models.FloatField(null=True)
     impossible = models.JSONField(null=True)
     """The figures that cannot be true, and the row is without, by the keys that results give them."""
+    known_as = models.CharField(max_length=200, blank=True, default="", db_default="")
+    """The id that another source's stub of it has."""
+    measured = models.TextField(blank=True, default="", db_default="")
+    """`Measures` as JSON, where load is worked out here. Text, since most readers never look inside."""
+
+    # These are set when reading. See `wearables.queries.scoring`.
+    is_scored = fills_stub = False
+    copies: tuple["Activity", ...] = ()
+    score: Score | None = None
+    zoned_by: Thresholds = MappingProxyType({})
 
     class Meta:
         indexes = [
@@ -157,6 +170,10 @@ class Activity(DerivedRow):
 
     def __str__(self) -> str:
         return self.remote_id
+
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures(**fast_json.loads(self.measured or "{}"))
 
     @property
     def duration_s(self) -> float | None:

@@ -55,6 +55,8 @@ class Athlete(models.Model):
     """What the athlete withheld when they last had an account."""
     former_ring_fields = models.JSONField(default=list, editable=False)
     """The `ring_fields` of connections that have been erased."""
+    thresholds = models.JSONField(default=dict, editable=False)
+    """By kind, then by the first day that each holds. Change these through `wearables.people.thresholds`."""
 
     class Meta:
         ordering = ["name_key"]

@@ -32,7 +32,7 @@ class Task(models.Model):
     """Who asked for it in the browser."""
     file_name = models.CharField(max_length=200, blank=True)
     upload = models.CharField(max_length=32, blank=True)
-    """Its file in DATA_DIR/uploads."""
+    """Its folder in DATA_DIR/uploads."""
     arguments = models.JSONField(default=dict)
     is_attended = models.BooleanField(default=False)
     """Only the command that queued it can carry it out."""

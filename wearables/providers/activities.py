@@ -2,7 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
 
+from wearables.analysis.loads import Histogram, Setting
 from wearables.analysis.streams import Sample
 from wearables.analysis.zones import Kind, Range
 
@@ -40,6 +43,20 @@ class Particulars:
     zones: dict[Kind, list[Range]] = field(default_factory=dict)
     sweet_spot_s: float | None = None
     notes: list[str] = field(default_factory=list)
+    thresholds: dict[Setting, float] = field(default_factory=dict)
+    """Those that were set on its day. No estimate is among them."""
+    histograms: dict[Kind, Histogram] = field(default_factory=dict)
+    """In place of zones, where those are worked out here."""
+
+
+class Dated(NamedTuple):
+    """A threshold, from a day on."""
+
+    setting: Setting
+    family: str
+    """Of sports. Empty for any."""
+    since: date
+    value: float
 
 
 @dataclass(frozen=True)

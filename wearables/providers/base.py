@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from wearables.access import Authorised
     from wearables.analysis.sports import PaceUnits
     from wearables.models import Activity
-    from wearables.providers.activities import Particulars, Recording
+    from wearables.providers.activities import Dated, Interval, Particulars, Recording
+    from wearables.queries.efforts import Efforts
     from wearables.queries.series import Days, Series
     from wearables.sync.store import Packed
     from wearables.transfer.archive import Member
@@ -49,6 +50,10 @@ class Collection:
     """A file or a sync has all of a day's records, and so replaces that day. Otherwise records are upserted by id."""
     is_detected: bool = False
     """Of activities: the device guessed them, so they are counted apart from recorded training."""
+    is_loose: bool = False
+    """Of activities: each is a file of its own. Several may be one outing, and a day between two is rest."""
+    is_scored_here: bool = False
+    """Of activities: their rows have `Measures` in place of a load."""
     race_mark: str = ""
     """Of activities: a pattern that the JSON of a race matches."""
     may_mark_unwell: bool = False
@@ -78,6 +83,10 @@ class Collection:
         if coverage.synced_at:
             days.append((coverage.synced_at.astimezone(zone) - timedelta(hours=self.day_turns_at_h)).date())
         return max(days, default=None)
+
+    @property
+    def follows_zone(self) -> bool:
+        return self.utc_days or self.is_loose
 
     @property
     def has_bedtimes(self) -> bool:
@@ -118,6 +127,8 @@ class Files:
     """Completes "give ..."."""
     claims: Callable[[list[Member]], list[Member]]
     read: Callable[[list[Member], Intake], None]
+    when_missing: str = ""
+    """Follows the name of an athlete who has none."""
     claims_last: bool = False
     """It claims unknown files beside its own, so other sources are asked first."""
     check_owner: Callable[[Connection, Staging], None] | None = None
@@ -163,6 +174,11 @@ class Provider:
     terms: Terms | None = None
     """With these, nothing is shared until the athlete has chosen."""
     streams: Callable[[Connection, Activity], Recording] | None = None
+    laps: Callable[[Connection, Activity], tuple[list[Interval], list[str]]] | None = None
+    """With notes."""
+    curves: Callable[[Authorised, str | None, str | None, Span], Efforts] | None = None
+    """Its own best efforts, given a kind and a sport."""
+    thresholds: Callable[[Authorised, Connection, Span], list[Dated]] | None = None
     particulars: Callable[[Connection, list[Payload]], list[Particulars]] | None = None
     pace_units: Callable[[Connection], PaceUnits] | None = None
     corrections: Corrections | None = None
@@ -181,6 +197,10 @@ class Provider:
     def can_be_withheld(self) -> bool:
         """The others are kept from assistants by disconnecting and erasing them."""
         return bool(self.terms or self.files)
+
+    @cached_property
+    def is_scored_here(self) -> bool:
+        return any(each.is_scored_here for each in self.collections.values())
 
     def in_role(self, role: Role) -> list[Collection]:
         return [each for each in self.collections.values() if each.role == role]

@@ -47,7 +47,8 @@ class Record:
     payload: Payload
     withheld: bool = False
     details: dict[str, Any] = field(default_factory=dict)
-    """Of a file, by key: what is too large for the payload, such as streams. It stays as long as the record."""
+    """Of a file, by key: what is too large for the payload, such as streams. It stays as long as the record.
+    Bytes are taken to be compressed JSON."""
 
 
 class Samples(NamedTuple):
@@ -92,6 +93,7 @@ class ActivityRow:
     remote_id: str
     day: date
     start_local: str
+    """Empty where only UTC is known. Then it and `day` follow the athlete's zone."""
     started_at: datetime | None = None
     sport: str = ""
     name: str = ""
@@ -114,6 +116,8 @@ class ActivityRow:
     ignored_s: float | None = None
     climb_m: float | None = None
     impossible: dict[str, float] | None = None
+    known_as: str = ""
+    measured: str = ""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 SOURCES = [
     "wearables.providers.oura.provider.OURA",
     "wearables.providers.intervals.provider.INTERVALS",
+    "wearables.providers.files.provider.FILES",
 ]
 
 

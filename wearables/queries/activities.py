@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from wearables.access import Authorised
-from wearables.analysis.choosing import Outing, distinct
+from wearables.analysis.choosing import Outing, copies
 from wearables.analysis.sports import is_kind_of
 from wearables.basics.days import Span
 from wearables.basics.text import counted
 from wearables.models import Activity, Connection, Event
-from wearables.providers.activities import MEASURES, named
+from wearables.providers import activities as measures
 from wearables.providers.base import Collection
 from wearables.providers.registry import provider_of, providers
-from wearables.queries import gaps, remedies, roles, stored
+from wearables.queries import gaps, remedies, roles, scoring, stored
 
 STUB_REMEDY = (
     "Intervals.icu may not pass on activities that came through Strava: link the device to Intervals.icu "
-    "directly, or upload the files there."
+    "directly, or import Strava's archive here."
 )
+MOST_NAMED = 4
 # A stub has a start and no length. A detected workout that begins this soon after is taken to be the same outing.
 STUB_LENGTH = timedelta(hours=1)
 
@@ -51,21 +52,32 @@ def counted_sources(who: Authorised) -> list[tuple[Connection, Collection]]:
     return recorders(who) or roles.playing(who, "activities")
 
 
-def in_span(who: Authorised, span: Span, *, only: Connection | None = None) -> Activities:
-    connections = [only] if only else roles.required(who, "activities")
-    needs = [
+def _needs(who: Authorised, connections: list[Connection]) -> list[tuple[Connection, Collection]]:
+    return [
         (each, home)
         for each in who.connections
-        for home in provider_of(each).in_role("activities")
         if each in connections
+        for home in provider_of(each).in_role("activities")
     ]
-    provenance = gaps.explain_all(who, needs, span)
+
+
+def provenance_of(
+    who: Authorised, connections: list[Connection], span: Span, *, is_all: bool = True
+) -> gaps.Provenance:
+    """Brings them up to date. With `is_all`, it also names the sources that are withheld."""
+    provenance = gaps.explain_all(who, _needs(who, connections), span)
     # A detected workout is no part of any total, so nothing reads as rest for want of it.
     provenance.notes += [
         remedies.unshared_note(who, name)
         for name, provider in providers().items()
-        if not only and who.is_withheld(name) and not all(home.is_detected for home in provider.in_role("activities"))
+        if is_all and who.is_withheld(name) and not all(home.is_detected for home in provider.in_role("activities"))
     ]
+    return provenance
+
+
+def in_span(who: Authorised, span: Span, *, only: Connection | None = None) -> Activities:
+    connections = [only] if only else roles.required(who, "activities")
+    needs, provenance = _needs(who, connections), provenance_of(who, connections, span, is_all=not only)
     found = counted_once(who, connections, span)
     for activity in found:
         activity.name = who.screened(activity.name)
@@ -81,30 +93,69 @@ def recorded_in(who: Authorised, span: Span) -> list[Activity]:
 
 def beyond_the_load(who: Authorised, span: Span) -> str:
     """Completes "may lack ...": what sources other than the keeper of the daily load recorded. Empty if nothing."""
-    sources = recorders(who)
-    keepers = [each.pk for each, _ in sources if provider_of(each).collection_of("load")]
-    if not keepers or len(sources) == 1:
+    keeper = roles.fitness_keeper(who.connections)
+    if not keeper or roles.is_scored_here(keeper) or len(recorders(who)) == 1:
         return ""
-    count = sum(each.connection_id not in keepers for each in recorded_in(who, span))
-    return f"{counted(count, 'activity', 'activities')} of another source" if count else ""
+    today, others = who.athlete.today(), (each for each in recorded_in(who, span) if each.connection_id != keeper.pk)
+    # It counts the load of its stubs, though not yet today's.
+    lacking = [each for each in others if not each.fills_stub or each.day == today]
+    return f"{counted(len(lacking), 'activity', 'activities')} of another source: {named(lacking)}" if lacking else ""
+
+
+def named(activities: list[Activity]) -> str:
+    """The latest few."""
+    listed = ", ".join(
+        f"{each.remote_id} ({each.sport or 'withheld'}, {each.day})" for each in activities[-MOST_NAMED:]
+    )
+    return listed + (f" and {len(activities) - MOST_NAMED:,} earlier" if len(activities) > MOST_NAMED else "")
 
 
 def counted_once(who: Authorised, connections: list[Connection], span: Span) -> list[Activity]:
-    if len(connections) == 1:
+    scoring.score(who, found := distinct_in(who, connections, span))
+    return found
+
+
+def distinct_in(who: Authorised, connections: list[Connection], span: Span) -> list[Activity]:
+    """Without the loads that are worked out here."""
+    homes = [provider_of(each).in_role("activities") for each in connections]
+    if len(connections) == 1 and not any(home.is_loose for home in homes[0]):
         return stored.activities(who, connections[0], span)
     rows, outings = [], []
-    for place, connection in enumerate(connections):
-        is_detected = any(home.is_detected for home in provider_of(connection).in_role("activities"))
+    for place, (connection, own) in enumerate(zip(connections, homes, strict=True)):
+        is_detected, is_loose = any(home.is_detected for home in own), any(home.is_loose for home in own)
         # One outing can fall on either side of midnight by two devices.
-        for row in stored.activities(who, connection, span.padded(1)):
-            length = (
-                STUB_LENGTH if row.is_stub else timedelta(seconds=row.elapsed_s or row.moving_s or row.ignored_s or 60)
-            )
-            start = datetime.fromisoformat(row.start_local)
+        found = stored.activities(who, connection, span.padded(1))
+        for rank, row in enumerate(sorted(found, key=lambda each: -each.measures.worth) if is_loose else found):
             rows.append(row)
-            outings.append(Outing(place, row.sport, start, row.started_at, length, is_detected, row.is_stub))
-    found = [rows[at] for at in sorted(distinct(outings)) if rows[at].day in span]
+            outings.append(_outing(row, (place, rank * is_loose), is_detected))
+    standing_for = copies(outings)
+    aliases = {row.known_as: standing_for.get(at, at) for at, row in enumerate(rows) if row.known_as}
+    standing_for |= {
+        at: aliases[row.remote_id] for at, row in enumerate(rows) if row.is_stub and row.remote_id in aliases
+    }
+    for at, kept in standing_for.items():
+        rows[kept].fills_stub |= rows[at].is_stub
+        if rows[at].measured:
+            _inherit(rows[kept], rows[at])
+    found = [row for at, row in enumerate(rows) if at not in standing_for and row.day in span]
     return sorted(found, key=lambda each: (each.start_local, each.remote_id))
+
+
+def _outing(row: Activity, source: tuple[int, int], is_detected: bool) -> Outing:
+    length = STUB_LENGTH if row.is_stub else timedelta(0, row.elapsed_s or row.moving_s or row.ignored_s or 60)
+    breaks, is_entered = (row.measures.breaks, row.measures.is_entered) if row.measured else ((), False)
+    moving = timedelta(0, row.moving_s) if row.moving_s and not breaks else None
+    start = datetime.fromisoformat(row.start_local)
+    return Outing(
+        source, row.sport, start, row.started_at, length, is_detected, row.is_stub, breaks, moving, is_entered
+    )
+
+
+def _inherit(kept: Activity, copy: Activity) -> None:
+    kept.name = kept.name or copy.name
+    if kept.measured:
+        kept.sport = copy.sport if kept.sport == "Other" else kept.sport
+        kept.copies = (*(each for each in kept.copies if each != copy), copy)
 
 
 def withheld_notes(activities: Iterable[Activity], consequence: str) -> list[str]:
@@ -122,10 +173,10 @@ def ignored_notes(activities: list[Activity]) -> list[str]:
     if not marked:
         return []
     if len(activities) == 1:
-        what = named(marked[0].ignored)
+        what = measures.named(marked[0].ignored)
     else:
         counts = Counter(measure for activity in marked for measure in activity.ignored)
-        what = ", ".join(f"{MEASURES[m]} of {counted(n, 'activity', 'activities')}" for m, n in counts.items())
+        what = ", ".join(f"{measures.MEASURES[m]} of {counted(n, 'activity', 'activities')}" for m, n in counts.items())
     return [
         f"Marked as bad (ignored) by the athlete, and left out with all that rests on it: {what}. "
         "Load is Intervals.icu's own, and may still count it."

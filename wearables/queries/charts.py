@@ -8,7 +8,7 @@ from wearables.access import Authorised
 from wearables.analysis.baseline import WINDOW_DAYS, Baseline, Baselines
 from wearables.basics.days import DAY, Span
 from wearables.metrics import FITNESS, TRAINING
-from wearables.queries import any_metric, daily, events, races
+from wearables.queries import any_metric, daily, events, races, roles
 from wearables.queries.series import Daily, Series
 
 
@@ -32,8 +32,9 @@ class Fitness:
 
 
 def fitness(who: Authorised, span: Span) -> Fitness:
-    loaded, connection = daily.load(who, FITNESS, span), events.calendar_of(who)
-    planned = [each for each in events.entries(who, connection, span) if each.event.category in events.RACES]
+    loaded, connection = daily.load(who, FITNESS, span), roles.best(who, "calendar")
+    entries = events.entries(who, connection, span) if connection else []
+    planned = [each for each in entries if each.event.category in events.RACES]
     found = [entry.event for entry in planned + races.unplanned(who, span, planned)]
     names = {event.start_day: event.name for event in found if event.start_day in loaded.series["form"].values}
     eve = daily.without_notes(who, FITNESS, Span.ending(span.start - DAY, 1))

@@ -96,11 +96,11 @@ def _one_device_each(
     series: dict[str, Series] = {}
     homes: dict[Connection, dict[str, Collection]] = {connection: {} for connection in who.connections}
     ranked = [(each, provider_of(each)) for each in dict.fromkeys([*roles.connections(who, "nights"), *homes])]
-    preferred = who.athlete.preferred_source
+    preferred, keeper = who.athlete.preferred_source, roles.fitness_keeper(list(homes))
     for key in keys:
         found, offers = [], []
         for connection, provider in ranked:
-            if home := provider.collection_of(key):
+            if (home := provider.collection_of(key)) and (key not in FITNESS or connection == keeper):
                 each = _series(who, connection, home, key, days(connection))
                 # A glitch must not hand one day's answer to another device.
                 has_day = needed_on in each.values or needed_on in each.impossible
@@ -161,10 +161,11 @@ def _able(keys: Sequence[str]) -> list[str]:
 
 def needs_of(connections: list[Connection], keys: Sequence[str]) -> list[tuple[Connection, Collection]]:
     needs: dict[tuple[int, str], tuple[Connection, Collection]] = {}
+    keeper, measured = roles.fitness_keeper(connections), [key for key in keys if key not in FITNESS]
     for connection in connections:
         provider = provider_of(connection)
-        homes = [home for key in keys if (home := provider.collection_of(key))]
-        if any(provider.collection_of(key) for key in FITNESS if key in keys):
+        homes = [home for key in (keys if connection == keeper else measured) if (home := provider.collection_of(key))]
+        if connection == keeper and any(provider.collection_of(key) for key in FITNESS if key in keys):
             homes = provider.in_role("activities") + homes
         needs |= {(connection.pk, home.name): (connection, home) for home in homes}
     return list(needs.values())

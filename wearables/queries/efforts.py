@@ -23,6 +23,7 @@ RUN_DISTANCES = {
     42_195: "marathon",
 }
 SWIM_DISTANCES = {metres: f"{metres} m" for metres in (50, 100, 200, 400, 800, 1500, 3000)}
+USUAL_SPORT = {"power": "Ride", "pace": "Run"}
 # A best is a maximum, so it grows with the number of tries alone.
 FEWEST, MOST_UNEVEN = 3, 3
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import pairwise
 
 from django.db.models import Min
 
@@ -12,9 +13,12 @@ from wearables.basics.days import DAY, Span, describe, intersect, merge, runs, s
 from wearables.models import Connection, Coverage, Task
 from wearables.providers.base import Collection
 from wearables.providers.registry import provider_of
-from wearables.queries import remedies
+from wearables.queries import remedies, roles
 from wearables.sync.demand import Needs, prepare
 from wearables.sync.unreadable import days_by_caveat
+
+# Between two imports of loose files. Over a longer gap, files are more likely missing.
+LONGEST_REST_DAYS = 28
 
 
 @dataclass
@@ -33,7 +37,10 @@ class Provenance:
 
 def synced_days(connection: Connection, collection: Collection, coverage: Coverage) -> list[Span]:
     """The athlete's days that have been fetched whole, with those before the provider existed."""
-    fetched = merge([Span(date(1900, 1, 1), provider_of(connection).history_start - DAY), *coverage.known])
+    known = coverage.known
+    if collection.is_loose:
+        known += [Span(a.end, b.start) for a, b in pairwise(known) if (b.start - a.end).days <= LONGEST_REST_DAYS]
+    fetched = merge([Span(date(1900, 1, 1), provider_of(connection).history_start - DAY), *known])
     if not collection.utc_days:
         return fetched
     # A local day at the edge of a fetched run lacks some hours. Recent fetches run ahead, so their end is whole.
@@ -82,15 +89,19 @@ def _reasons(
     missing = subtract([Span(span.start, min(span.end, today))], runs(present or ()))
     synced = synced_days(connection, collection, coverage)
     unsynced = subtract(missing, synced)
+    if collection.is_loose and unsynced:
+        # Beside another source of training, files only add what it lacks.
+        others = [(each, home) for each, home in roles.playing(who, "activities") if not home.is_detected]
+        unsynced = subtract(unsynced, synced_days_of(who, others))
     reasons = []
     if coverage.fault and (unsynced or coverage.fault_in_recent):
         reasons.append(f"No new {{}} data. {coverage.fault}")
     lacking = "Not in the imported files" if connection.state == Connection.State.IMPORTED else "Not synced yet"
-    if coverage.synced_at is None and (not collection.dated or span.start > today):
+    if coverage.synced_at is None and (not collection.dated or span.start > today) and not collection.is_loose:
         reasons.append(f"{lacking}, so no {{}} data.")
     elif unsynced and not coverage.permission_missing:
         reasons.append(f"{lacking}, so no {{}} data for {describe(unsynced)}.")
-    if collection.utc_days and who.athlete.tasks.filter(kind=Task.Kind.REGROUP).exclude(state=Task.State.DONE):
+    if collection.follows_zone and who.athlete.tasks.filter(kind=Task.Kind.REGROUP).exclude(state=Task.State.DONE):
         reasons.append("The time zone has changed, and days of {} still follow the former one: ask again in a minute.")
     reasons += _caveats(coverage, [span])
     unreadable = intersect([span], days_by_caveat(coverage).get("", []))

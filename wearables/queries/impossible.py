@@ -6,15 +6,31 @@ from datetime import date
 from wearables.models import Activity
 
 MOST_NAMED = 4
+FAULTS = {
+    "cut": "is cut short, so its figures are of the part that is there",
+    "partial": "is cut short: its totals are the device's, but its streams may end early",
+    "damaged": "has a wrong checksum, so any of its figures may be wrong",
+    "edited": "has another distance than Strava's, as after cropping there. The file's figures count, but not as bests",
+}
 
 
 def activity_notes(activities: Iterable[Activity]) -> list[str]:
+    activities = list(activities)
     named = [
         f"{key} {_plain(value)} of the {each.sport or 'activity'} on {each.day} ({each.remote_id})"
         for each in sorted((each for each in activities if each.impossible), key=lambda each: each.start_local)
         for key, value in (each.impossible or {}).items()
     ]
-    return _note(named)
+    return _note(named) + _of_faulty_files(activities)
+
+
+def _of_faulty_files(activities: list[Activity]) -> list[str]:
+    found = []
+    for fault, consequence in FAULTS.items():
+        if named := [f"{a.remote_id} ({a.day})" for a in activities if a.measured and a.measures.fault == fault]:
+            more = f" and {len(named) - MOST_NAMED} more" if len(named) > MOST_NAMED else ""
+            found.append(f"The file of {', '.join(named[:MOST_NAMED])}{more} {consequence}.")
+    return found
 
 
 def daily_notes(by_key: Mapping[str, Mapping[date, float]]) -> list[str]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 from django.db.models import Q
 
 from wearables.access import Authorised
+from wearables.analysis import loads, zones
 from wearables.analysis.kinds import WEEKDAYS
 from wearables.analysis.sports import PaceUnits
 from wearables.analysis.streams import is_coordinate
@@ -18,9 +19,12 @@ from wearables.basics.text import quoted
 from wearables.models import Activity, Connection, Document
 from wearables.providers.activities import Particulars, Recording
 from wearables.providers.registry import provider_of
-from wearables.queries import gaps, roles
+from wearables.queries import gaps, impossible, roles, scoring, thresholds
 from wearables.queries.activities import STUB_REMEDY, counted_once, in_span, none_in, recorders
 from wearables.sync import demand
+
+MOST_COPIES = 20
+WORDS = ("gear", "description")
 
 
 def _day_named(text: str, today: date) -> date | None:
@@ -43,18 +47,26 @@ def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
     activity_id = activity_id.rstrip("/").rpartition("/activities/")[2]
     for training in dict(recorders(who)):
         demand.refresh(who, training, *roles.collections(training, "activities", "calendar"))
-    which, day = Q(remote_id=activity_id), _day_named(activity_id, who.athlete.today())
+    which, day = (
+        Q(remote_id=activity_id) | (Q(known_as=activity_id) & ~Q(known_as="")),
+        _day_named(activity_id, who.athlete.today()),
+    )
     if is_by_date := bool(day or activity_id.lower() in ("latest", "last")):
         which = Q(start_local__startswith=str(day)) if day else Q()
     for sources in (recorders(who), roles.playing(who, "activities")):
         connections = {connection.pk: connection for connection, _ in sources}
         rows = Activity.objects.filter(which, connection__in=connections).select_related("document")
         # The latest may be a lesser source's copy of one that began a moment earlier.
-        for activity in rows.order_by("-start_local")[: 2 * len(connections)]:
-            same_day = Span(activity.day, activity.day)
-            if not is_by_date or activity in counted_once(who, list(connections.values()), same_day):
-                activity.name = who.screened(activity.name)
-                return activity, connections[activity.connection_id]
+        for activity in rows.order_by("-start_local")[:MOST_COPIES] if is_by_date else rows.order_by("is_stub", "pk"):
+            that_day = counted_once(who, list(connections.values()), Span(activity.day, activity.day))
+            filling = [each for each in that_day if each.fills_stub and activity.is_stub and activity not in that_day]
+            if not is_by_date or activity in that_day:
+                start = datetime.fromisoformat(activity.start_local)
+                same = [each for each in that_day if each == activity] or filling or [activity]
+                found = min(same, key=lambda each: abs(datetime.fromisoformat(each.start_local) - start))
+                scoring.score(who, [found])
+                found.name = who.screened(found.name)
+                return found, connections[found.connection_id]
     nearest = f" {none_in(who, Span(day, day))}" if day else ""
     raise UserError(
         f"{who.athlete} has no synced activity {quoted(activity_id)}: take an id from list_activities.{nearest}"
@@ -94,7 +106,9 @@ def recording(who: Authorised, connection: Connection, activity: Activity) -> Re
 
 
 def provenance_of(who: Authorised, connection: Connection, activity: Activity) -> gaps.Provenance:
-    return gaps.explain(who, connection, Span(activity.day, activity.day), {activity.document.collection: None})
+    provenance = gaps.explain(who, connection, Span(activity.day, activity.day), {activity.document.collection: None})
+    provenance.notes += impossible.activity_notes([activity]) if activity.measured else []
+    return provenance
 
 
 def pace_units(who: Authorised) -> PaceUnits:
@@ -104,10 +118,43 @@ def pace_units(who: Authorised) -> PaceUnits:
 
 def particulars(who: Authorised, wanted: Sequence[Activity]) -> dict[int, Particulars]:
     """By activity, for those whose source gives any."""
+    found, own = as_recorded(who, wanted), [each for each in wanted if each.measured]
+    history = thresholds.history(who, (each.day for each in own)) if own else None
+    return found | {each.pk: _zoned(history, each, found[each.pk]) for each in own if history and each.pk in found}
+
+
+def _zoned(history: thresholds.History, activity: Activity, more: Particulars) -> Particulars:
+    known = history.all(activity.sport, activity.day, activity.measures)
+    used = {name: known[name] for kind, name in loads.ZONED_BY.items() if name in known and more.histograms.get(kind)}
+    activity.zoned_by, ranges = used, loads.zones_of(used)
+    return replace(
+        more,
+        ftp_w=known["ftp"].value if "ftp" in known else None,
+        zones=ranges,
+        zone_times_s={kind: loads.zone_times(kind, more.histograms[kind], each) for kind, each in ranges.items()},
+        thresholds={name: each.value for name, each in known.items() if each.origin != "estimate"},
+    )
+
+
+def add_intensity_mixes(who: Authorised, activities: Sequence[Activity]) -> None:
+    """To those whose zones are worked out here: by power, else heart rate, else pace."""
+    found = particulars(who, own := [each for each in activities if each.measured])
+    for activity in (each for each in own if each.pk in found):
+        for kind, seconds in list(found[activity.pk].zone_times_s.items())[:1]:
+            activity.intensity_basis, activity.intensity_mix_s = kind, zones.mix(seconds)
+        activity.zoned_by = dict(list(activity.zoned_by.items())[:1])
+
+
+def as_recorded(who: Authorised, wanted: Sequence[Activity]) -> dict[int, Particulars]:
     found: dict[int, Particulars] = {}
+    with_copies = [each for activity in wanted for each in (activity, *activity.copies)]
     for connection in who.connections:
-        ids = [each.pk for each in wanted if each.connection_id == connection.pk and not each.is_stub]
+        ids = [each.pk for each in with_copies if each.connection_id == connection.pk and not each.is_stub]
         if ids and (read := provider_of(connection).particulars):
             documents = Document.objects.in_bulk(ids)
             found |= zip(documents, read(connection, [each.payload for each in documents.values()]), strict=True)
+    for activity in (each for each in wanted if each.copies and each.pk in found):
+        versions = [found[each.pk] for each in (activity, *activity.copies) if each.pk in found]
+        gear, description = (next(filter(None, (getattr(each, key) for each in versions)), "") for key in WORDS)
+        found[activity.pk] = replace(found[activity.pk], gear=gear or None, description=description)
     return found

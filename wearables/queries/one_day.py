@@ -9,7 +9,7 @@ from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.models import Activity, Tag
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, causes, daily, marks, readiness, roles, tags
+from wearables.queries import activities, causes, daily, marks, readiness, roles, scoring, tags
 from wearables.queries.gaps import Provenance
 from wearables.queries.series import Daily
 from wearables.queries.verdict import DAY_KEYS, Verdict, verdict_on
@@ -59,6 +59,9 @@ def lead_up(who: Authorised, day: date, provenance: Provenance) -> LeadUp:
         found = activities.in_span(who, before)
         provenance.add(found.provenance)
         provenance.notes += activities.withheld_notes(found.recorded, "so training before this day is understated")
+        # Where fitness is worked out here, its notes cover these days too.
+        is_told = any(note.startswith(scoring.WORKED_OUT) for note in provenance.notes)
+        provenance.notes += [] if is_told else scoring.notes(found.recorded)
         training = found.newest_first if found.newest_first or causes.training_is_synced(who, before) else None
     nights = daily.without_notes(who, ["bedtime", "wake_time", "utc_offset_h"], Span(before.start - DAY, day))
     if roles.playing(who, "tags"):

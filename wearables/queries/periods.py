@@ -10,7 +10,7 @@ from wearables.analysis.buckets import aggregate
 from wearables.analysis.rolling import WEEK
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
-from wearables.metrics import VOLUME, Metric, Value
+from wearables.metrics import FITNESS, VOLUME, Metric, Value
 from wearables.queries import activities, any_metric, daily, events, readiness, roles, volume
 from wearables.queries.derived import DERIVED
 from wearables.queries.series import Series, minutes_later
@@ -123,6 +123,11 @@ def report(who: Authorised, keys: Sequence[str], periods: Periods, sport: str | 
     caveats = _caveats(keys, comparisons)
     if stubs := sum(each.is_stub for each in done):
         caveats.append(f"withheld activities: {stubs}")
+    if set(keys) & {*FITNESS, "monotony", "strain"} and any(map(roles.is_scored_here, who.connections)):
+        scores = [each.score for each in done or activities.recorded_in(who, whole)]
+        caveats += (
+            ["load rests on an estimated threshold"] if any(each and each.is_estimated for each in scores) else []
+        )
     if "distance_km" in keys and not sport and len(kinds := volume.sports_with_distance(done)) > 1:
         caveats.append(f"distance_km adds up {', '.join(kinds)}")
     if glitches := [key for key, each in series.items() if each.impossible]:

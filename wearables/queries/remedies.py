@@ -36,6 +36,8 @@ def unavailable(who: Authorised, *sources: str) -> str:
 def _unavailable(who: Authorised, provider: Provider) -> str:
     if who.is_withheld(provider.name):
         return unshared_note(who, provider.name)
+    if provider.files and provider.files.when_missing:
+        return f"{who.athlete} {provider.files.when_missing}"
     if not provider.api:
         return f"{who.athlete} has nothing from {provider.label}: import its files on their page."
     command = connect_command(who, provider.name)

@@ -31,7 +31,8 @@ def required(who: Authorised, role: Role) -> list[Connection]:
         return found
     offered = {name: each.rank for name, provider in providers().items() for each in provider.in_role(role)}
     withheld = [name for name in offered if who.is_withheld(name)]
-    raise UserError(remedies.unavailable(who, min(offered, key=offered.__getitem__), *withheld))
+    loose = [name for name in offered if any(each.is_loose for each in providers()[name].in_role(role))]
+    raise UserError(remedies.unavailable(who, min(offered, key=offered.__getitem__), *loose, *withheld))
 
 
 def named(who: Authorised, source: str) -> Connection:
@@ -40,3 +41,13 @@ def named(who: Authorised, source: str) -> Connection:
         if connection.provider == source:
             return connection
     raise UserError(remedies.unavailable(who, source))
+
+
+def is_scored_here(connection: Connection) -> bool:
+    return provider_of(connection).is_scored_here
+
+
+def fitness_keeper(readable: list[Connection]) -> Connection | None:
+    """There is one series at a time: a source's own while it is connected, else the one that is worked out here."""
+    able = [each for each in readable if provider_of(each).collection_of("ctl")]
+    return min(able, key=lambda each: 1 if is_scored_here(each) else 2 * each.is_only_history, default=None)

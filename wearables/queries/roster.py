@@ -12,7 +12,7 @@ from wearables.basics.days import DAY, Span
 from wearables.basics.text import counted
 from wearables.models import Connection
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, daily, events, extent, marks, readiness, remedies, roles, stored
+from wearables.queries import activities, daily, events, extent, marks, own_fitness, readiness, remedies, roles, stored
 from wearables.queries.series import Daily
 from wearables.queries.status import SILENT_AFTER_DAYS, ConnectionStatus, statuses
 from wearables.queries.verdict import DAY_KEYS, Verdict, verdict_on
@@ -88,6 +88,7 @@ class Standing:
         week = Span.ending(self.day, WEEK_DAYS)
         if verdict.form is not None and (lacking := activities.beyond_the_load(self.who, week)):
             found.append(f"form may lack {lacking}")
+        found += own_fitness.doubts(self.who, self.day) if verdict.form is not None else []
         glitches = [key for key, each in self.history.series.items() if any(day in week for day in each.impossible)]
         return found + ([f"impossible {', '.join(glitches)} left out"] if glitches else [])
 

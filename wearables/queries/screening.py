@@ -9,7 +9,7 @@ from wearables.analysis import possible
 from wearables.basics.days import Span
 from wearables.metrics import LIMITS, Limits
 from wearables.models import Connection
-from wearables.queries import stored
+from wearables.queries import roles, stored
 from wearables.queries.series import Days
 
 # A night of impossible length has impossible parts and ends.
@@ -55,7 +55,11 @@ def screen(
             for day in days:
                 if day in readings and possible.is_glitch(day, readings, LIMITS[key]):
                     screened.impossible.setdefault(key, {})[day] = readings[day]
-    if "load" in keys and (loads := _unexplained_loads(who, connection, screened.days)):
+    if (
+        "load" in keys
+        and not roles.is_scored_here(connection)
+        and (loads := _unexplained_loads(who, connection, screened.days))
+    ):
         screened.impossible["load"] = loads
     for key, found in screened.impossible.items():
         for day in found:

@@ -11,7 +11,7 @@ from wearables.access import Authorised
 from wearables.basics.days import Span, describe, merge, subtract
 from wearables.models import Activity, Connection, Coverage
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, remedies, stored
+from wearables.queries import activities, remedies
 from wearables.sync.plan import horizon
 
 # Last night may simply not have been uploaded yet.
@@ -127,6 +127,7 @@ def silent_gaps(who: Authorised, found: list[ConnectionStatus]) -> list[str]:
         last = each.extent.last_day
         if last and (today - last).days >= SILENT_AFTER_DAYS:
             notes.append(f"{each.connection.label} syncs, but has had no data since {last}.")
-        recent = stored.activities(who, each.connection, Span.ending(today, RECENT_DAYS))
+        recorded = activities.recorded_in(who, Span.ending(today, RECENT_DAYS))
+        recent = [activity for activity in recorded if activity.connection_id == each.connection.pk]
         notes += activities.withheld_notes([a for a in recent if a.is_stub], f"in the last {RECENT_DAYS} days")
     return notes

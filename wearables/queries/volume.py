@@ -12,7 +12,7 @@ from wearables.basics.days import Span, describe, intersect, merge, runs, subtra
 from wearables.basics.text import counted, quoted
 from wearables.metrics import CATALOGUE, Value
 from wearables.models import Activity
-from wearables.queries import activities, gaps, impossible
+from wearables.queries import activities, gaps, impossible, scoring
 from wearables.queries.series import Daily, Series
 from wearables.sync.demand import Needs
 from wearables.sync.unreadable import days_by_caveat
@@ -73,7 +73,7 @@ def load(who: Authorised, keys: Sequence[str], span: Span, sport: str | None = N
     notes += activities.withheld_notes(
         chosen, f"so totals of {', '.join(keys)} are too low, and {stub_days} cannot count as rest"
     )
-    notes += impossible.activity_notes(chosen)
+    notes += impossible.activity_notes(chosen) + (scoring.notes(chosen) if "load" in keys else [])
     notes += [
         f"{counted(count, 'activity has', 'activities have')} no {', '.join(group)} ({when}): totals lack that, "
         "and a day with nothing else is missing, not zero."

@@ -176,3 +176,5 @@ PEOPLE = (
     Person("eli", "Europe/Istanbul", CYCLING, 39, 56, 6.6, 24.6, unworn_nights=5, uses_strava=True),
     Person("fay", "America/Sao_Paulo", CYCLING, 65, 50, 7.3, ill_nights=3, pulse_fell_days_ago=150),
 )
+ON_FILES_ALONE = Person("gus", "Europe/Madrid", TRIATHLON, 55, 47, 7.2, has_ring=False)
+"""The demo imports what their device wrote. They have no account anywhere."""

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -15,12 +15,15 @@ POLL_S = 0.05
 LOCK_WAIT_MS = 200
 
 
-def scrub_database(patience_s: float) -> bool:
-    """Rewrite the database's files, waiting at most `patience_s` for those who are still reading the old rows."""
+def scrub_database(patience_s: float, sparing: Collection[str] = ()) -> bool:
+    """Rewrite the database's files, waiting at most `patience_s` for those who are still reading the old rows.
+
+    PostgreSQL makes a table's readers wait meanwhile, so it leaves alone those in `sparing`.
+    """
     with keyfile.lock(settings.DATA_DIR):
         shutil.rmtree(settings.DATA_DIR / UNFINISHED_BACKUP, ignore_errors=True)
     try:
-        return _scrub_sqlite(patience_s) if connection.vendor == "sqlite" else _scrub_postgresql(patience_s)
+        return _scrub_sqlite(patience_s) if connection.vendor == "sqlite" else _scrub_postgresql(patience_s, sparing)
     except DatabaseError:
         return False
 
@@ -51,8 +54,12 @@ def _scrub_sqlite(patience_s: float) -> bool:
             cursor.execute(f"PRAGMA busy_timeout = {usual_wait_ms}")
 
 
-def _scrub_postgresql(patience_s: float) -> bool:
-    waiting = [connection.ops.quote_name(table) for table in connection.introspection.django_table_names()]
+def _scrub_postgresql(patience_s: float, sparing: Collection[str]) -> bool:
+    waiting = [
+        connection.ops.quote_name(table)
+        for table in connection.introspection.django_table_names()
+        if table not in sparing
+    ]
     with connection.cursor() as cursor:
         (erased_by,) = cursor.execute("SELECT pg_current_xact_id()::text").fetchone()
 

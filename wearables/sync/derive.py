@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -37,16 +38,23 @@ def _derive_rows(connection: Connection, collection: Collection, changed_days: s
         for payload in _payloads(connection, collection, changed_days).values():
             learn(connection, collection.facts(payload))
     if changed_days and collection.row:
-        rows = defaultdict(list)
+        rows, zone = defaultdict(list), _zone(connection) if collection.follows_zone else connection.athlete.zone
         documents = _payloads(connection, collection, changed_days)
         for pk, payload in documents.items():
             row = collection.row(payload)
-            row = sound.activity(row) if isinstance(row, ActivityRow) else row
+            row = _placed(sound.activity(row), zone) if isinstance(row, ActivityRow) else row
             model = ROW_MODELS[type(row)]
             rows[model].append(model(connection_id=connection.pk, document_id=pk, **vars(row)))
         for model, objects in rows.items():
             model.objects.filter(document__in=documents).delete()
             model.objects.bulk_create(objects)
+
+
+def _placed(row: ActivityRow, zone: ZoneInfo) -> ActivityRow:
+    if row.start_local or not row.started_at:
+        return row
+    local = row.started_at.astimezone(zone)
+    return replace(row, day=local.date(), start_local=f"{local:%Y-%m-%dT%H:%M:%S}")
 
 
 def learn(connection: Connection, facts: Facts) -> None:
@@ -72,14 +80,14 @@ def catch_up(published: list[Connection], *, grouped_by: ZoneInfo) -> None:
         regroup_days(published[0].athlete)
 
 
-def by_utc_day(connections: Iterable[Connection]) -> list[tuple[Connection, Collection]]:
-    return [(each, c) for each in connections for c in provider_of(each).collections.values() if c.utc_days]
+def following_zone(connections: Iterable[Connection]) -> list[tuple[Connection, Collection]]:
+    return [(each, c) for each in connections for c in provider_of(each).collections.values() if c.follows_zone]
 
 
 @transaction.atomic
 def regroup_days(athlete: Athlete) -> None:
-    """Heart rate is summed up by local day, so it follows a change of zone. More than a few months are queued."""
-    for connection, collection in by_utc_day(athlete.connections.select_for_update(no_key=True)):
+    """Heart rate and some files have only UTC, so their days follow the zone. More than a few months are queued."""
+    for connection, collection in following_zone(athlete.connections.select_for_update(no_key=True)):
         if len(days := stored_days(connection, collection)) <= MOST_DAYS_REGROUPED_AT_ONCE:
             derive_in_batches(connection, {collection.name: days})
         elif not athlete.tasks.filter(kind=Task.Kind.REGROUP, state=Task.State.QUEUED).exists():

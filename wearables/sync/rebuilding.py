@@ -50,15 +50,15 @@ def rebuild(running: Running) -> list[str]:
 
 def perform_regroup(running: Running) -> None:
     def regroup(connection: Connection) -> None:
-        for _, collection in derive.by_utc_day([connection]):
+        for _, collection in derive.following_zone([connection]):
             days = derive.stored_days(connection, collection)
             derive.derive_in_batches(connection, {collection.name: days}, running.progress)
 
     def finish(connections: list[Connection]) -> list[str]:
         _forget_failed_regroups(running)
-        return ["Heart rate is now summed up by the days of the new zone."]
+        return ["Days now follow the new zone."]
 
-    _on_each(running, lambda athlete: list(dict(derive.by_utc_day(_all(athlete)))), regroup, finish)
+    _on_each(running, lambda athlete: list(dict(derive.following_zone(_all(athlete)))), regroup, finish)
 
 
 def clear_cache(running: Running) -> list[str]:

@@ -1,5 +1,6 @@
 """A task's changes of state. Each is one conditional UPDATE, so any number of processes can compete."""
 
+import shutil
 import time
 from contextlib import suppress
 from datetime import timedelta
@@ -61,7 +62,7 @@ def claim(task: Task, holder: str) -> bool:
 def end(task: Task, state: Task.State, outcome: list[str], **only_if: Any) -> bool:
     """Whether it was still unfinished. Its connections are freed, and its drafts left for removal."""
     if (has_ended := _let_go(task, only_if, state=state, outcome=outcome)) and task.upload:
-        transaction.on_commit(lambda: _upload(task).unlink(missing_ok=True))
+        transaction.on_commit(lambda: shutil.rmtree(_upload(task), ignore_errors=True))
     return has_ended
 
 
@@ -107,8 +108,9 @@ def recover() -> None:
         expired.delete()
     for path in folder("uploads").iterdir():
         with suppress(FileNotFoundError):
-            if path.stat().st_mtime < time.time() - STRAY_AFTER_S and not unfinished().filter(upload=path.name):
-                path.unlink()
+            written_at = max(each.stat().st_mtime for each in (path, *path.iterdir()))
+            if written_at < time.time() - STRAY_AFTER_S and not unfinished().filter(upload=path.name):
+                shutil.rmtree(path, ignore_errors=True)
 
 
 def _is_held(task: Task) -> bool:

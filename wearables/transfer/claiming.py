@@ -4,7 +4,7 @@ from wearables.basics.errors import UserError
 from wearables.providers.base import Files
 from wearables.providers.registry import providers
 from wearables.transfer.archive import Member
-from wearables.transfer.report import Report
+from wearables.transfer.report import Report, some_of
 
 
 def readers() -> dict[str, Files]:
@@ -16,13 +16,16 @@ def accepted() -> str:
 
 
 def claims(members: list[Member], report: Report) -> dict[str, list[Member]]:
-    found, rest = {}, members
+    report.notes += [f"Skipped {member.name}: {member.fault}." for member in members if member.fault]
+    found, rest = {}, [member for member in members if not member.fault]
     for name, files in sorted(readers().items(), key=lambda each: each[1].claims_last):
         if rest and (own := files.claims(rest)):
-            found[name], rest = own, [member for member in rest if member not in own]
+            found[name], taken = own, set(own)
+            rest = [member for member in rest if member not in taken]
     if not found:
-        raise UserError(_refusal(members))
-    report.unneeded_files += [member.name for member in rest]
+        raise UserError(" ".join([_refusal(members), *report.notes[:5]]))
+    if rest:
+        report.notes.append(f"Skipped, as not a kind that can be imported: {some_of([each.name for each in rest])}.")
     return found
 
 
@@ -32,5 +35,5 @@ def _refusal(members: list[Member]) -> str:
     return (
         f"{subject} is not a file that can be imported{holds}, so nothing was stored: give "
         f"{accepted()}. "
-        "A workbook must first be saved as CSV, and a ZIP inside a ZIP taken out."
+        "A workbook must first be saved as CSV."
     )

@@ -76,7 +76,7 @@ def _write(who: Authorised, file: IO[bytes]) -> None:
         for name, texts in files.items():
             entry = zipfile.ZipInfo(name, timezone.now().astimezone(who.athlete.zone).timetuple()[:6])
             entry.compress_type = zipfile.ZIP_DEFLATED
-            with archive.open(entry, "w") as member:
+            with archive.open(entry, "w", force_zip64=name == manifest.DETAILS) as member:
                 for text in texts:
                     member.write(text.encode())
 

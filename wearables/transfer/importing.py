@@ -14,6 +14,7 @@ from wearables.basics.errors import UserError
 from wearables.lifecycle import erasing
 from wearables.lifecycle.connections import queue_unconfirmed
 from wearables.models import Athlete, Connection, Document
+from wearables.people import thresholds
 from wearables.providers.base import Provider
 from wearables.providers.records import Facts
 from wearables.providers.registry import provider_of, providers
@@ -40,7 +41,9 @@ def import_files(who: Authorised, members: list[Member], *, shared: Mapping[str,
     """`shared` has the answers by source. None is needed once the choice has been made, here or in the export."""
     try:
         with closing(Staging()) as staging:
-            run = _Run(who, shared, Intake(staging, Report(), who.athlete.zone, running.progress), running)
+            run = _Run(
+                who, shared, Intake(staging, Report(), who.athlete.zone, running.progress, who.athlete.pk), running
+            )
             export = OwnExport.among(members)
             return run.import_own(export) if export else run.import_claimed(members)
     except sqlite3.OperationalError as error:
@@ -74,6 +77,9 @@ class _Run:
                 )
         for name, own in claims.items():
             claiming.readers()[name].read(own, self.intake)
+        claims = {name: own for name, own in claims.items() if self.staging.layers(name)}
+        if not claims:
+            raise UserError(" ".join(["Nothing was stored.", *self.report.lines[:-1]]))
         # A source without terms is shared until someone says No.
         answers = {
             name: answer
@@ -106,6 +112,7 @@ class _Run:
             report.notes += preferences.take_sharing(who, export.manifest, self.shared)
             if was_empty and not any(copies):
                 report.notes.append("An export holds no credentials: connect each source to resume syncing.")
+            thresholds.take(athlete, export.manifest.athlete.thresholds)
             return report.notes
 
         return self._store(list(self._exported), admit)
@@ -124,7 +131,9 @@ class _Run:
             return sources
 
         self.staging.check_sizes()
-        change = drafts.Change(admit_now, self._merge, self._finish, drafts.is_small(*self.staging.size()))
+        records, size = self.staging.size()
+        is_small = drafts.is_small(records, size + (self._export.details_size if self._export else 0))
+        change = drafts.Change(admit_now, self._merge, self._finish, is_small)
         return drafts.carry_out(self.athlete, change, self.running)
 
     def _merge(self, connections: list[Connection]) -> None:

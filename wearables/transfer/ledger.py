@@ -9,6 +9,7 @@ from django.db import transaction
 from wearables.basics.days import intersect, subtract
 from wearables.basics.text import clean
 from wearables.models import Athlete, Connection, Coverage, Document, Import, ImportPart
+from wearables.providers.registry import provider_of
 from wearables.storage.discarding import Held
 from wearables.sync.layers import in_batches
 from wearables.transfer.staging import Layer, Staging
@@ -45,8 +46,8 @@ class Ledger:
             part.covered = subtract(coverage.fetched, coverage_before.fetched) + intersect(layer.spans, imported_before)
         else:
             part.covered = intersect(layer.spans, coverage.imported)
-        # The earlier imports' versions of these are gone.
-        for batch in in_batches(changed):
+        # The earlier imports' versions of these are gone. A loose file is the same one still, under another name.
+        for batch in in_batches([] if provider_of(connection).collections[layer.collection].is_loose else changed):
             Held.objects.filter(document__in=batch).delete()
         # An import with no part would be swept away.
         with transaction.atomic():

@@ -3,8 +3,9 @@
 from datetime import date
 from typing import Annotated
 
-from pydantic import AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 
+from wearables.analysis.loads import Setting
 from wearables.models.people import LIMITS
 from wearables.providers.records import Day, Shape
 
@@ -12,9 +13,11 @@ FORMAT, VERSION = "wearables-mcp export", 1
 MANIFEST, DOCUMENTS, DETAILS = "manifest.json", "documents.jsonl", "details.jsonl"
 # The number of lines in those two. It is a file of its own because it is known last.
 COUNTS = "counts.json"
+FILES = (MANIFEST, DOCUMENTS, DETAILS, COUNTS, "daily_metrics.csv", "activities.csv", "tags.csv")
 ORIGINS = ("sync", "export", "trends")
 
 Days = list[tuple[Day, Day]]
+Since = Annotated[str, AfterValidator(lambda day: day and str(date.fromisoformat(day)))]
 Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$", max_length=200)]
 
 
@@ -56,6 +59,7 @@ class ExportedAthlete(Shape):
     withheld: list[Line] = []
     closed_by_owner: list[Line] = []
     former_ring_fields: list[Line] = []
+    thresholds: dict[Setting, dict[Since, float]] = {}
 
 
 class Manifest(Shape):

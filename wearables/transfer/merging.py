@@ -45,7 +45,8 @@ class Merge:
         else:
             for _, records in self._batches():
                 self._write(records)
-        for remote_id, key, compressed in self.staging.details(self.layer):
+        for number, (remote_id, key, compressed) in enumerate(self.staging.details(self.layer)):
+            self.progress("Storing streams", min(1, number / len(self._changed_ids or [0])))
             document = self.documents.defer("body").get(origin=self.layer.origin, remote_id=remote_id)
             fields = {"document": document, "version": document.digest, "compressed": compressed}
             is_here = self.connection.details.filter(key=key, version=document.digest, compressed=compressed).exists()

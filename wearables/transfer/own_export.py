@@ -74,7 +74,7 @@ class OwnExport:
                 f"That export has data from {quoted(min(unknown))}, a source that this server lacks, so nothing was "
                 "stored: upgrade this server first."
             )
-        self._members = members
+        self._members, self.details_size = members, members[manifest.DETAILS].size
         self._counts = _json_of(members[manifest.COUNTS])
 
     @classmethod
@@ -88,7 +88,12 @@ class OwnExport:
         kind = described.get("format")
         if kind == "wearables-mcp backup":
             raise UserError("That is a backup of a whole server, so nothing was stored: use the restore command.")
-        return cls(by_name, described) if kind == manifest.FORMAT else None
+        if kind != manifest.FORMAT:
+            return None
+        others = [member for member in members if member.name not in manifest.FILES and not member.fault]
+        if others and any(files.claims(others) for files in readers().values()):
+            raise UserError("That holds an export among other files, so nothing was stored: import it by itself.")
+        return cls(by_name, described)
 
     def stage(self, wanted: list[manifest.ExportedConnection], intake: Intake) -> None:
         staging, report, progress = intake.staging, intake.report, intake.progress
@@ -145,7 +150,7 @@ class OwnExport:
         with member.open() as stream, open_text(stream) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1):
                 where, done = f"Line {number} of {name}", done + len(line)
-                if number % 200 == 1:
+                if number % 200 == 1 or len(line) > 10_000:
                     progress(f"Reading {name}", min(1, done / member.size))
                 try:
                     if line.strip():

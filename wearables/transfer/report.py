@@ -40,7 +40,7 @@ class Tally:
         return "; ".join(self.examples) + ("; and more" if self.skipped > MOST_EXAMPLES else "")
 
 
-def _some_of(names: list[str]) -> str:
+def some_of(names: list[str]) -> str:
     return ", ".join(sorted(names)[:30]) + (f" and {len(names) - 30:,} more" if len(names) > 30 else "")
 
 
@@ -71,9 +71,9 @@ class Report:
                 rows = counted(tally.incomplete, "row")
                 lines.append(f"Kept {rows} of {tally.name} without some cells ({tally.first_incomplete}).")
         if self.unread_files:
-            lines.append(f"Skipped unopened, since no tool needs them: {_some_of(self.unread_files)}.")
+            lines.append(f"Skipped unopened, since no tool needs them: {some_of(self.unread_files)}.")
         if self.unneeded_files:
-            lines.append(f"Skipped, since no tool needs their columns: {_some_of(self.unneeded_files)}.")
+            lines.append(f"Skipped, since no tool needs their columns: {some_of(self.unneeded_files)}.")
         if self.removed:
             lines.append(f"Replaced or removed {counted(self.removed, 'earlier record')}.")
         here = f" {self.already_here:,} more were here already." if self.already_here else ""

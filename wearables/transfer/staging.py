@@ -77,7 +77,12 @@ class Staging:
         )
         self._database.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         for key, content in record.details.items():
-            detail = layer.number, record.remote_id, key, Detail.pack(content)
+            detail = (
+                layer.number,
+                record.remote_id,
+                key,
+                content if isinstance(content, bytes) else Detail.pack(content),
+            )
             self._database.execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?)", detail)
 
     def details(self, layer: Layer) -> Iterator[tuple[str, str, bytes]]:
@@ -138,3 +143,10 @@ class Intake:
     report: Report
     zone: ZoneInfo
     progress: Progress
+    athlete_id: int
+
+    def stored(self, source: str, collection: str, remote_id: str) -> Record | None:
+        """What an earlier import left, so that a file need not be read twice."""
+        own = {"connection__athlete": self.athlete_id, "connection__provider": source, "collection": collection}
+        found = Document.objects.filter(**own, origin=Document.Origin.EXPORT, remote_id=remote_id).first()
+        return Record(remote_id, found.day, found.payload) if found else None

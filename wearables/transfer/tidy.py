@@ -7,6 +7,7 @@ from wearables.access import Authorised
 from wearables.basics.days import Span
 from wearables.metrics import metric_for
 from wearables.models import Activity, Tag
+from wearables.queries import scoring
 from wearables.queries.daily import visible_days
 
 Table = Iterator[list[object]]
@@ -40,11 +41,13 @@ def daily_metrics(who: Authorised) -> Table:
 
 
 def activities(who: Authorised) -> Table:
-    yield ["source", "id", *ACTIVITY_FIELDS[1:], "withheld", "ignored"]
+    yield ["source", "id", *ACTIVITY_FIELDS[1:], "withheld", "ignored", "load_basis"]
     for connection in who.connections:
         rows = Activity.objects.filter(connection=connection).order_by("start_local", "remote_id")
-        for *row, ignored in rows.values_list(*ACTIVITY_FIELDS, "is_stub", "ignored"):
-            yield [connection.source, *row, " ".join(ignored)]
+        scoring.score(who, found := list(rows))
+        for each in found:
+            cells = [getattr(each, name) for name in (*ACTIVITY_FIELDS, "is_stub")]
+            yield [connection.source, *cells, " ".join(each.ignored), scoring.basis_of(each)]
 
 
 def tags(who: Authorised) -> Table:

@@ -16,19 +16,20 @@ from wearables.models import Activity, Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
 from wearables.providers.registry import providers
-from wearables.queries import activities, daily, roles, stored
+from wearables.queries import activities, daily, impossible, roles, scoring, stored
 from wearables.queries.roster import standings, sync_fault
 from wearables.queries.series import Daily
 from wearables.queries.status import ConnectionStatus
 from wearables.sync import worker
 from wearables.transfer import imports
-from wearables.views import tasks
+from wearables.views import tasks, thresholds
 from wearables.views.card import Card
 from wearables.views.charts import CHARTS, RANGES, chosen_range
 from wearables.views.forms import NameField, ZoneField, errors_on, finished, posted
 from wearables.views.guards import about_athlete
 from wearables.views.progress import progress_of
 from wearables.views.syncing import start_sync
+from wearables.views.transfer import FilesField
 
 RECENT_ACTIVITIES = 10
 
@@ -100,7 +101,9 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "urgent_sources": [source for source in sources if source["is_urgent"]],
         "other_sources": [source for source in sources if not source["is_urgent"]],
         "activities": [_activity(each) for each in (found.newest_first[:RECENT_ACTIVITIES] if found else [])],
-        "activity_notes": activities.withheld_notes(found.recorded, "in this range") if found else [],
+        "activity_notes": _activity_notes(found) if found else [],
+        "files": FilesField().widget.render("file", None, {"id": "dropped", "required": True}),
+        **thresholds.context_for(who),
     }
     return render(request, "athletes/page.html", context)
 
@@ -110,6 +113,12 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
 def sync_now(request: HttpRequest, who: Authorised) -> HttpResponse:
     start_sync(request, who.connections)
     return redirect("athlete", who.athlete.pk)
+
+
+def _activity_notes(found: activities.Activities) -> list[str]:
+    recent = found.newest_first[:RECENT_ACTIVITIES]
+    notes = scoring.notes(found.recorded) + impossible.activity_notes(each for each in recent if each.measured)
+    return activities.withheld_notes(found.recorded, "in this range") + notes
 
 
 def _activity(row: Activity) -> dict[str, Any]:
@@ -156,7 +165,7 @@ def _sources(who: Authorised, statuses: list[ConnectionStatus], span: Span) -> l
             source["of_nights"] = any(each.has_bedtimes for each in provider.in_role("nights"))
             recorded = [day for day, values in days.items() if "total_h" in values or not source["of_nights"]]
             since = Span(max(span.start, status.extent.first_day or span.end), span.end)
-            gaps = subtract([since], runs(recorded)) if status.extent.days else []
+            gaps = subtract([since], runs(recorded)) if status.extent.days and not provider.is_scored_here else []
             source |= {"status": status, "gaps": describe(gaps), "progress": progress_of(status)}
             source["may_disconnect"] = who.may_disconnect(status.connection) and not status.connection.is_only_history
             source["is_urgent"] = status.state == "syncing" or bool(sync_fault(status))

@@ -38,7 +38,7 @@ def form_once(request: HttpRequest, answer: Answer) -> HttpResponseBase:
     token = request.POST.get("csrfmiddlewaretoken", "") if is_form else ""
     if len(token) != CSRF_TOKEN_LENGTH:
         return answer()
-    files = [(file.name, file.size) for file in request.FILES.values()]  # type: ignore[union-attr]
+    files = [(file.name, file.size) for _, sent in request.FILES.lists() for file in sent]
     return once(request, token, repr((request.get_full_path(), list(request.POST.lists()), files)), answer)
 
 

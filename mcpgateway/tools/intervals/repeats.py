@@ -11,7 +11,8 @@ from wearables.basics.errors import UserError
 from wearables.models import Activity, Connection
 from wearables.providers.activities import Interval, named
 from wearables.providers.intervals.account import INTERVALS
-from wearables.providers.intervals.queries import plans, recordings, setup, workouts
+from wearables.providers.intervals.queries import plans, recordings, workouts
+from wearables.providers.registry import provider_of
 from wearables.queries import events, one_activity
 
 MOST_INTERVALS_PAIRED = 600
@@ -23,26 +24,39 @@ SPLIT = Parameter("split", default="detected", choices=("detected", "laps", *spl
 def get_activity_intervals(call: Call) -> Result:
     """Use for splits, or to see whether repeats hit their targets: detected intervals beside the planned steps."""
     activity, connection = one_activity.own_with_detail(call.who, call["activity_id"])
-    head = heading(activity) | {"split": call["split"]}
-    if call["split"] in splits.LENGTHS:
-        summary, records, notes = splits.described(call.who, connection, activity, call["split"])
-    elif connection.provider != INTERVALS:
-        raise UserError(f"{connection.label} gives no intervals or laps: pass split as km or mile.")
+    split, intervals, notes = _chosen(call, connection, activity)
+    head = heading(activity) | {"split": split}
+    if split in splits.LENGTHS:
+        summary, records, more_notes = splits.described(call.who, connection, activity, split)
     else:
-        read = recordings.laps if call["split"] == "laps" else recordings.intervals
-        intervals, notes = read(connection, activity)
-        summary, records, plan_notes = _beside_plan(call, connection, activity, intervals)
-        notes += plan_notes
-    provenance = provenance_of(call, connection, activity, notes)
+        summary, records, more_notes = _beside_plan(call, connection, activity, intervals)
+    provenance = provenance_of(call, connection, activity, notes + more_notes)
     return results.paged_table(call.who, head | summary, records, provenance, call["offset"])
+
+
+def _chosen(call: Call, connection: Connection, activity: Activity) -> tuple[str, list[Interval], list[str]]:
+    """Only Intervals.icu detects intervals. Elsewhere the laps stand in for them, or else the kilometres."""
+    split, read_laps = call["split"], provider_of(connection).laps
+    if split in splits.LENGTHS:
+        return split, [], []
+    if split == "detected" and connection.provider == INTERVALS:
+        return split, *recordings.intervals(connection, activity)
+    if not read_laps:
+        raise UserError(f"{connection.label} gives no intervals or laps: pass split as km or mile.")
+    laps, notes = read_laps(connection, activity)
+    if split == "laps" and not laps:
+        raise UserError("This activity has no laps: pass split as km or mile.")
+    if split == "laps" or len(laps) > 1 or (laps and not activity.distance_m):
+        return "laps", laps, notes
+    return "km", [], ["The activity is not divided into laps, so these are its kilometres."]
 
 
 def _beside_plan(
     call: Call, connection: Connection, activity: Activity, intervals: list[Interval]
 ) -> tuple[Result, list[Result], list[str]]:
     notes = []
-    sports, event = setup.Sports.of(connection), events.plan_for(call.who, connection, activity)
-    unit, target_unit = sports.paces.of(activity.sport), sports.paces.for_any(activity.sport)
+    paces, event = one_activity.pace_units(call.who), events.plan_for(call.who, connection, activity)
+    unit, target_unit = paces.of(activity.sport), paces.for_any(activity.sport)
     steps = workouts.steps_done(event, activity) if event else []
     if steps is None:
         notes.append("The plan's steps could not be read: see get_activity.")
@@ -91,7 +105,7 @@ def _beside_plan(
         notes.append("No planned workout is shown for this activity.")
     if not intervals:
         notes.append("Intervals.icu detected no intervals.")
-    elif call["split"] == "detected":
+    elif call["split"] == "detected" and connection.provider == INTERVALS:
         notes.append("These are Intervals.icu's intervals, which need not be the device's laps.")
     return head, records, notes
 

@@ -1,4 +1,4 @@
-from mcpgateway import results
+from mcpgateway import results, thresholds
 from mcpgateway.activity_figures import range_text
 from mcpgateway.parameters import ATHLETE, OFFSET, Parameter
 from mcpgateway.registry import Call, Result, tool
@@ -8,9 +8,10 @@ from wearables.access import Authorised
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted, name_key, quoted
+from wearables.models import Activity
 from wearables.providers.intervals.account import INTERVALS
 from wearables.providers.intervals.queries import profile, setup, workouts
-from wearables.queries import daily, status
+from wearables.queries import daily, sport_settings, status, training
 from wearables.queries.gaps import Provenance
 
 
@@ -24,7 +25,7 @@ def get_athlete_profile(call: Call) -> Result:
         "today": athlete.today(),
         "sources": {each.connection.source: each.state for each in status.statuses(who)},
     }
-    entered, provenance = _entered(who) if any(c.provider == INTERVALS for c in who.connections) else ({}, Provenance())
+    entered, provenance = _entered(who) if _is_linked(who) else ({}, Provenance())
     return results.answer(who, results.compact(body | entered), provenance)
 
 
@@ -45,11 +46,20 @@ def _entered(who: Authorised) -> tuple[Result, Provenance]:
 @tool("Sport settings", ATHLETE)
 def get_sport_settings(call: Call) -> Result:
     """Use for current FTP, LTHR, maximum heart rate and threshold pace by sport, with zones in W, bpm and pace."""
-    groups, provenance = profile.thresholds(call.who)
-    sports = setup.Sports.of(setup.training_source(call.who))
-    if not groups:
-        provenance.notes.append("No sport settings are stored: they are set at Intervals.icu.")
-    return results.answer(call.who, {"sports": [_group(group, sports) for group in groups]}, provenance)
+    who, own = call.who, sport_settings.in_force(call.who)
+    body, provenance = {}, Provenance()
+    if _is_linked(who) or not (own or sport_settings.is_scored_here(who)):
+        groups, provenance = profile.thresholds(who)
+        sports = setup.Sports.of(setup.training_source(who))
+        body["sports"] = [_group(group, sports) for group in groups]
+        provenance.notes += [] if groups else ["No sport settings are stored: they are set at Intervals.icu."]
+    if own or not body:
+        body["for_activity_files" if body else "sports"] = thresholds.described(who, own, provenance)
+    return results.answer(who, body, provenance)
+
+
+def _is_linked(who: Authorised) -> bool:
+    return any(each.provider == INTERVALS for each in who.connections)
 
 
 def _group(group: profile.Thresholds, sports: setup.Sports) -> Result:
@@ -79,10 +89,20 @@ def _group(group: profile.Thresholds, sports: setup.Sports) -> Result:
 @tool("Gear", ATHLETE, OFFSET)
 def get_gear(call: Call) -> Result:
     """Use for bikes, shoes and components: lifetime distance, hours and service reminders."""
-    gear, provenance = profile.gear(call.who)
-    if not gear:
-        provenance.notes.append("No gear is stored: it is added at Intervals.icu.")
-    return results.paged_table(call.who, {}, list(map(_gear, gear)), provenance, call["offset"])
+    who, named = call.who, sport_settings.by_gear(call.who)
+    needs_it = _is_linked(who) or not sport_settings.is_scored_here(who)
+    gear, provenance = profile.gear(who) if needs_it else ([], Provenance(sport_settings.sources(who)))
+    if named:
+        provenance.notes.append("Gear with no id is that of Strava's archive, added up over the imported activities.")
+    elif not gear:
+        provenance.notes.append("No gear is stored: it is added at Intervals.icu, or comes with Strava's archive.")
+    gear += [_summed(name, done) for name, done in named.items()]
+    return results.paged_table(who, {}, list(map(_gear, gear)), provenance, call["offset"])
+
+
+def _summed(name: str, done: list[Activity]) -> profile.Gear:
+    metres = training.total(each.distance_m for each in done)
+    return profile.Gear("", "", name, metres, training.seconds(done), len(done), "", [], "")
 
 
 def _gear(item: profile.Gear) -> Result:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from wearables.analysis.choosing import Offer, Outing, best_offer, distinct
+from wearables.analysis.choosing import Offer, Outing, best_offer, copies
 
 
 def offers(*days, preferred=None, needed=()):
@@ -28,7 +28,7 @@ def test_whose_series_answers(given, place):
 
 def outing(source, sport, start_min, minutes, **marks):
     start = datetime.fromisoformat("2026-03-01T23:00") + timedelta(minutes=start_min)
-    return Outing(source, sport, start, None, timedelta(minutes=minutes), **marks)
+    return Outing((source, 0), sport, start, None, timedelta(minutes=minutes), **marks)
 
 
 @pytest.mark.parametrize(
@@ -50,13 +50,14 @@ def outing(source, sport, start_min, minutes, **marks):
     ],
 )
 def test_which_outings_count(outings, kept):
-    assert distinct(outings) == kept
+    assert set(range(len(outings))) - set(copies(outings)) == kept
 
 
 def test_clocks_in_two_zones_meet_in_utc():
     moment, hour = datetime(2026, 3, 1, 9, tzinfo=UTC), timedelta(hours=1)
-    copies = [
-        Outing(place, "Run", moment.replace(hour=at, tzinfo=None), moment, hour) for place, at in enumerate((9, 17))
+    by_two_clocks = [
+        Outing((place, 0), "Run", moment.replace(hour=at, tzinfo=None), moment, hour)
+        for place, at in enumerate((9, 17))
     ]
 
-    assert distinct(copies) == {0}
+    assert copies(by_two_clocks) == {1: 0}

@@ -192,7 +192,7 @@ def test_one_upload_holds_the_files_of_two_sources(transactional_db, toy_file, t
 
     found = {each.provider: (each.days.get().values["total_h"], each.shared) for each in bea.connections.all()}
     assert found == {"toy": (6.5, True), "oura": (8, False)}
-    with pytest.raises(UserError, match="a trends CSV, a Toy's file, or an export of this server"):
+    with pytest.raises(UserError, match=r"a trends CSV, a Toy's file, .* or an export of this server"):
         import_file(bea, toy_file("notes.bin"))
 
 
@@ -236,7 +236,7 @@ def test_an_outing_counts_once_and_none_is_lost(ring, training, assistant, toy_f
     total = ask.call("get_training_summary", days_back=7)["total"]
     assert (total["sessions"], total["time_h"], total["ring_only"], total["done"]) == (4, 2.5, 1, 1)
     assert sum(filter(None, column(ask.call("get_metrics", metrics="sessions", days_back=7), "sessions").values())) == 4
-    assert "may lack 3 activities of another source" in notes(ask.call("get_metrics", metrics="load", days_back=7))
+    assert "may lack 2 activities of another source" in notes(ask.call("get_metrics", metrics="load", days_back=7))
     assert [ask.call("get_activity", activity_id=word)["id"] for word in ("latest", "-3d")] == ["toy-1-9", ride["id"]]
 
 

@@ -28,7 +28,7 @@ def test_a_source_is_described_whole(path):
     for name, collection in provider.collections.items():
         assert name == collection.name
         assert len(name) <= Coverage._meta.get_field("collection").max_length
-        assert bool(collection.daily) == bool(collection.metrics)
+        assert bool(collection.daily or collection.is_scored_here) == bool(collection.metrics)
         assert set(collection.metrics) <= set(CATALOGUE)
         assert bool(collection.row) == (collection.role in ("activities", "tags", "calendar"))
         assert collection.role != "nights" or collection.holds("total_h")

@@ -7,7 +7,7 @@ import pytest
 from tests.support.files import csv_text, write_zip
 from tests.support.stored import whole_database
 from wearables.simulator.oura import export
-from wearables.transfer.archive import MB
+from wearables.transfer.archive import GB, MB
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
 
@@ -23,13 +23,15 @@ def test_broken_wrong_and_oversized_files_are_refused_clearly(ring, cli, tmp_pat
     (tmp_path / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 2000)
     (tmp_path / "medication.csv").write_text(export.PRIVATE_FILES["App Data/medication.csv"])
     with (tmp_path / "huge.csv").open("wb") as huge:
-        huge.truncate(257 * MB)
+        huge.truncate(16 * GB + 1)
     write_zip(tmp_path / "bomb.zip", {"sleepmodel.csv": nights, "heartrate.csv": "timestamp;bpm\n" + "\n" * 20 * MB})
-    write_zip(tmp_path / "crowd.zip", {"sleepmodel.csv": nights} | dict.fromkeys(map(str, range(2000)), ""))
+    write_zip(
+        tmp_path / "crowd.zip", {"sleepmodel.csv": nights} | dict.fromkeys(map(str, range(200_000)), ""), compression=0
+    )
     write_zip(tmp_path / "two.zip", {"a/sleepmodel.csv": nights, "b/sleepmodel.csv": nights})
     with zipfile.ZipFile(tmp_path / "vast.zip", "w") as vast:
         vast.writestr("sleepmodel.csv", nights)
-        vast.filelist[0].file_size = 3000 * MB
+        vast.filelist[0].file_size = 65 * GB
     flipped = write_zip(tmp_path / "flipped.zip", {"sleepmodel.csv": nights}, compression=zipfile.ZIP_STORED)
     flipped.write_bytes(flipped.read_bytes().replace(b"25200", b"15200"))
     before = whole_database()
@@ -40,10 +42,10 @@ def test_broken_wrong_and_oversized_files_are_refused_clearly(ring, cli, tmp_pat
         "photo.png": "not a file that can be imported",
         "medication.csv": "not a file that can be imported",
         "absent.zip": "No such file",
-        "huge.csv": "larger than 256 MB",
+        "huge.csv": "larger than 16 GB",
         "bomb.zip": "over 200 times its size",
-        "vast.zip": "more than 2,048 MB",
-        "crowd.zip": "more than 2,000 files",
+        "vast.zip": "more than 64 GB",
+        "crowd.zip": "more than 200,000 files",
         "two.zip": "one export at a time",
     }.items():
         assert cause in cli.fails("importdata", tmp_path / name, "--athlete", "alex"), name

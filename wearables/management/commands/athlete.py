@@ -1,18 +1,34 @@
 import shlex
+from datetime import date
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db import transaction
 
 from wearables.access import sharing
+from wearables.analysis.loads import Setting
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND
+from wearables.basics.text import quoted
 from wearables.lifecycle import erasing
 from wearables.management.base import BaseCommand
 from wearables.management.selection import chosen_athletes
 from wearables.models import Athlete
-from wearables.people import athletes
+from wearables.people import athletes, thresholds
 from wearables.providers.registry import apis, preferences, providers
 from wearables.queries.status import statuses
+
+THRESHOLD_FLAGS: dict[Setting, tuple[str, str]] = {
+    **{"ftp": ("--ftp", "W"), "threshold_hr": ("--threshold-hr", "BPM"), "max_hr": ("--max-hr", "BPM")},
+    **{"resting_hr": ("--resting-hr", "BPM"), "threshold_speed": ("--threshold-pace", "M:SS")},
+}
+
+
+def _day(text: str | None) -> date | None:
+    try:
+        return None if text is None else date.fromisoformat(text)
+    except ValueError:
+        raise UserError(f"{quoted(text)} is not a day: give --since as 2026-03-31.") from None
 
 
 def describe_zone(athlete: Athlete) -> str:
@@ -49,6 +65,9 @@ class Command(BaseCommand):
             choices=[each.name for each in providers().values() if each.can_be_withheld],
             default=sharing.first_with_terms(),
         )
+        for setting, (flag, unit) in THRESHOLD_FLAGS.items():
+            edit.add_argument(flag, dest=setting, metavar=unit, help="for activity files; none removes it")
+        edit.add_argument("--since", metavar="DATE", help="the first day of those thresholds; without it, all history")
         remove.add_argument("--yes", action="store_true", help="do not ask first")
 
     def handle(self, *, action: str, **options: Any) -> None:
@@ -60,6 +79,7 @@ class Command(BaseCommand):
         for place, name in enumerate(apis()):
             choice = " --share (or --no-share)" if providers()[name].terms else ""
             self.say(f"{'  or' if place else 'Next'}: {COMMAND} connect {name} {shlex.quote(athlete.name)}{choice}")
+        self.say(f"  or: {COMMAND} importdata PATH... --athlete {shlex.quote(athlete.name)}")
 
     def do_list(self, **options: Any) -> None:
         rows = [
@@ -84,6 +104,8 @@ class Command(BaseCommand):
         self.say(f"Time zone: {describe_zone(athlete)}")
         if athlete.preferred_source:
             self.say(f"Preferred source: {athlete.preferred_source}")
+        for _, _, words in thresholds.listed(athlete):
+            self.say(words)
         for status in statuses(who):
             choice = "shared" if status.connection.shared else "not shared"
             self.say(f"{status.connection.label}: {status.state}, {choice} with assistants")
@@ -100,7 +122,10 @@ class Command(BaseCommand):
     def do_edit(self, name: str, new_name: str | None, shared: bool | None, **options: Any) -> None:
         athlete = athletes.find_athlete(name)
         changes = {"name": new_name} | {key: options[key] for key in ("timezone", "display_name", "prefer")}
-        if shared is None and all(value is None for value in changes.values()):
+        entered = {name: thresholds.read(name, options[name]) for name in THRESHOLD_FLAGS if options[name] is not None}
+        if options["since"] is not None and not entered:
+            raise UserError("--since dates a threshold: give one with it, such as --ftp 250.")
+        if shared is None and not entered and all(value is None for value in changes.values()):
             raise UserError(f"Say what to change: `{COMMAND} athlete edit --help` lists the options.")
         source = providers()[options["source"]]
         if shared and source.terms and source not in sharing.with_a_choice(athlete):
@@ -108,7 +133,9 @@ class Command(BaseCommand):
             raise UserError(f"{athlete} has no {source.noun} to share: {first} first.")
         if shared and athlete.user_id:
             raise UserError(f"{athlete} has an account, so only they can share their {source.noun}, on their own page.")
-        athletes.edit_athlete(athlete, **changes)
+        with transaction.atomic():
+            thresholds.enter(athlete, entered, _day(options["since"]))
+            athletes.edit_athlete(athlete, **changes)
         if shared is not None:
             sharing.choose(athlete, {source.name: shared}, None)
         if shared and source.terms:

@@ -37,11 +37,29 @@ function offerCopy(button) {
   });
 }
 
-// The server refuses it too, but browsers show that as a broken connection.
-function refuseLargeFile(input) {
-  input.addEventListener("change", () => {
-    const isTooLarge = input.files[0]?.size > Number(input.dataset.mostBytes);
-    input.setCustomValidity(isTooLarge ? "That file is too large: unzip it and import its CSV files one at a time." : "");
+// The server refuses them too, but browsers show that as a broken connection.
+function checkFiles(input) {
+  const files = [...input.files];
+  const isTooLarge = files.reduce((sum, file) => sum + file.size, 0) > Number(input.dataset.mostBytes);
+  const tooMany = files.length > Number(input.dataset.mostFiles) && "Those are too many files: zip their folder.";
+  input.setCustomValidity(isTooLarge ? "That is too large: import it in parts." : tooMany || "");
+}
+
+// The athlete's page has a hidden form, which a drop sends at once. It leads to the visible one if something is wrong.
+function takeFiles(input) {
+  const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+  input.addEventListener("change", () => checkFiles(input));
+  document.addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
+  document.addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    const hasFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+    input.files = event.dataTransfer.files;
+    checkFiles(input);
+    if (hasFolder) input.setCustomValidity("A folder cannot be dropped: drop the files in it, or zip it.");
+    if (!input.form.hidden) input.reportValidity();
+    else if (input.validationMessage) alert(input.validationMessage);
+    else input.form.requestSubmit();
   });
 }
 
@@ -107,5 +125,5 @@ document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-progress]").forEach((panel) => followSync(panel));
 document.querySelectorAll("[data-reload-to]").forEach(forgetPost);
-document.querySelectorAll("[data-most-bytes]").forEach(refuseLargeFile);
+document.querySelectorAll("[data-most-bytes]").forEach(takeFiles);
 document.addEventListener("click", ignoreDoubleClick);

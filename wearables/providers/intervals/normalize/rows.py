@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from wearables.analysis import zones
 from wearables.basics.text import clean
 from wearables.providers.intervals import shapes
 from wearables.providers.records import ActivityRow, EventRow, Payload, Record
@@ -28,8 +29,7 @@ def _intensity_mix(activity: shapes.Activity) -> tuple[str, list[float] | None]:
     basis = next((kind for kind in order if kind in times), "")
     if len(seconds := times.get(basis, [])) < 3:
         return "", None
-    easy, moderate = (1, 2) if len(seconds) == 3 else (2, 3) if len(seconds) <= 5 else (2, 4)
-    return basis, [sum(seconds[:easy]), sum(seconds[easy:moderate]), sum(seconds[moderate:])]
+    return basis, zones.mix(seconds)
 
 
 def device_of(activity: shapes.Activity) -> str:

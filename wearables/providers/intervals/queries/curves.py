@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 
 from wearables.access import Authorised
-from wearables.analysis.critical import Effort
 from wearables.analysis.sports import sport_key
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
@@ -14,9 +13,7 @@ from wearables.providers.intervals import details, shapes
 from wearables.providers.intervals.queries.setup import Sports, training_source
 from wearables.providers.registry import provider_of
 from wearables.queries import activities
-from wearables.queries.efforts import Basis, Best, Curve, Efforts, has_measure
-
-USUAL_SPORT = {"power": "Ride", "pace": "Run"}
+from wearables.queries.efforts import USUAL_SPORT, Basis, Best, Curve, Efforts, has_measure
 
 
 def best_efforts(who: Authorised, kind: str | None, sport_asked: str | None, span: Span) -> Efforts:
@@ -106,22 +103,3 @@ def _chosen_sport(kind: str | None, asked: str | None, sports: Sports, recorded:
         if sport_key(sport) == sport_key(asked):
             return sport
     raise UserError(f"There are no curves for {quoted(asked)}: pass sport_type as one of {', '.join(known[:30])}.")
-
-
-def efforts_of(found: Efforts) -> dict[Effort, Best]:
-    """The curve as the critical power model reads it, with what shows how hard each session was."""
-    holders = {best.activity_id for best in found.curve.values()}
-    records: dict[str | None, shapes.Activity] = {
-        each.remote_id: shapes.Activity.model_validate(each.document.payload)
-        for each in found.basis.measured
-        if each.remote_id in holders
-    }
-    efforts = {}
-    for length, best in found.curve.items():
-        seconds, rate = (best.value, length / best.value) if found.kind == "pace" else (length, best.value)
-        threshold = pulse = None
-        if record := records.get(best.activity_id):
-            threshold = record.threshold_pace if found.kind == "pace" else record.icu_ftp
-            pulse = record.max_heartrate / record.lthr if record.max_heartrate and record.lthr else None
-        efforts[Effort(seconds, rate, best.activity_id, threshold, pulse)] = best
-    return efforts

@@ -7,15 +7,12 @@ from datetime import date
 from functools import cached_property
 
 from wearables.access import Authorised
-from wearables.analysis.fitness import ATL_DAYS, CTL_DAYS, Pair
+from wearables.analysis.fitness import ATL_DAYS, CTL_DAYS, FATIGUE_ONLY_SPORTS, Pair
 from wearables.basics.days import Span
 from wearables.models import Connection, Event
 from wearables.providers.intervals import shapes
 from wearables.providers.intervals.queries import setup
 from wearables.queries import stored
-
-# Unless the athlete says otherwise, Intervals.icu counts these towards fatigue but not fitness.
-FATIGUE_ONLY_SPORTS = ("WeightTraining", "Workout")
 
 
 @dataclass(frozen=True)

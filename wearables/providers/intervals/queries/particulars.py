@@ -1,3 +1,4 @@
+from wearables.analysis.loads import plausible
 from wearables.basics.text import clean
 from wearables.models import Connection
 from wearables.providers.activities import Particulars
@@ -41,4 +42,7 @@ def _of(record: shapes.Activity, gear: dict[str, str]) -> Particulars:
         zones=Scale.of(record).zones,
         sweet_spot_s=next((zone.secs for zone in record.icu_zone_times if zone.id == "SS"), None),
         notes=notes,
+        thresholds=plausible(
+            {"ftp": record.icu_ftp, "threshold_hr": record.lthr, "threshold_speed": record.threshold_pace}
+        ),
     )

@@ -6,12 +6,12 @@ from datetime import date
 from functools import cached_property
 
 from wearables.access import Authorised
-from wearables.analysis.fitness import Pair
+from wearables.analysis.fitness import CTL_DAYS, Pair
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
-from wearables.providers.intervals.queries import faulty_loads, setup, true_fitness
+from wearables.providers.intervals.queries import faulty_loads, true_fitness
 from wearables.providers.intervals.queries.fitness_model import Model
-from wearables.queries import daily, events, stored
+from wearables.queries import activities, daily, events, roles
 from wearables.queries.events import Entry
 from wearables.queries.gaps import Provenance
 from wearables.queries.series import Daily
@@ -75,7 +75,7 @@ class Outlook:
     @property
     def has_stub_today(self) -> bool:
         today = Span(self.span.start, self.span.start)
-        return any(each.is_stub for each in stored.activities(self.model.who, self.model.connection, today))
+        return any(each.is_stub for each in activities.recorded_in(self.model.who, today))
 
     @property
     def plan_goes_on(self) -> bool:
@@ -91,19 +91,27 @@ class Outlook:
 
 def races_ahead(who: Authorised) -> list[Entry]:
     today = who.athlete.today()
+    if not roles.best(who, "calendar"):
+        return []
     entries, _ = events.overlapping(who, Span(today + DAY, today + MOST_DAYS * DAY), events.RACES)
     return [entry for entry in entries if entry.event.start_day > today]
 
 
 def outlook(who: Authorised, end: date) -> Outlook:
     span = Span(who.athlete.today(), end)
-    entries, provenance = events.overlapping(who, span)
-    served = daily.load_if_any(who, ["ctl", "atl", "load"], span)
+    if (connection := roles.fitness_keeper(who.connections)) is None:
+        raise UserError(daily.no_source(who, ["ctl"]))
+    entries, provenance = events.overlapping(who, span) if roles.best(who, "calendar") else ([], Provenance())
+    is_own = roles.is_scored_here(connection)
+    served = daily.load_if_any(who, ["ctl", "atl", "load"], Span(span.start, span.start) if is_own else span)
+    if is_own:
+        provenance.add(served.provenance)
     ctl, atl = served.number("ctl", span.start), served.number("atl", span.start)
     if ctl is None or atl is None:
         reasons = " ".join(provenance.notes) or "Intervals.icu has none before the first activity with a load."
         raise UserError(f"{who.athlete} has no fitness values for today to project from: see get_status. {reasons}")
     sessions = [entry for entry in entries if entry.is_to_do and entry.event.start_day in span]
-    connection = setup.training_source(who)
-    provenance.notes += faulty_loads.notes(who, connection, span, {"form"})
+    provenance.notes += [] if is_own else faulty_loads.notes(who, connection, span, {"form"})
+    if lacking := activities.beyond_the_load(who, Span.ending(span.start, int(CTL_DAYS))):
+        provenance.notes.append(f"Today's values are {connection.label}'s, and may lack {lacking}.")
     return Outlook(Model(who, connection), span, Pair(ctl, atl), sessions, served, provenance)

@@ -80,7 +80,7 @@ def notes(who: Authorised, connection: Connection, span: Span, own: list[Series]
     open_day, of_fitness = _open_day(who, connection), filled & set(FITNESS)
     if of_fitness and open_day in span:
         found.append(f"On {open_day}, ctl, atl, form and load count completed activities only, not the plan.")
-        if Activity.objects.filter(connection=connection, day=open_day, is_stub=True).exists():
+        if _stubs(who, connection, Span(open_day, open_day)):
             found.append(f"An activity on {open_day} is withheld, so its load is unknown and form is too high.")
     if projected := [day for series in own for day in series.projected]:
         found.append(
@@ -89,10 +89,12 @@ def notes(who: Authorised, connection: Connection, span: Span, own: list[Series]
         )
         found += events.impossible_ahead(who, connection, Span(open_day, max(projected)))
     bearing = span if of_fitness == {"load"} else Span(span.start - CTL_DAYS * DAY, span.end)
+    if of_fitness and len(activities.recorders(who)) > 1:
+        found.append("load, ctl, atl and form are Intervals.icu's.")
     if of_fitness and (lacking := activities.beyond_the_load(who, bearing)):
         found.append(f"load, ctl, atl and form may lack {lacking}.")
     if "load" in filled:
-        found += _withheld_load_notes(connection, span, open_day)
+        found += _withheld_load_notes(who, connection, span, open_day)
     if filled & {"form", "form_pct"}:
         found += _race_notes(who, connection, span, own)
     if filled & {"readiness_score", "sleep_score"}:
@@ -105,9 +107,15 @@ def notes(who: Authorised, connection: Connection, span: Span, own: list[Series]
     return found
 
 
-def _withheld_load_notes(connection: Connection, span: Span, open_day: date) -> list[str]:
-    stubs = Activity.objects.filter(connection=connection, is_stub=True, day__range=(span.start, span.end))
-    if not (count := stubs.filter(day__lt=open_day).count()):
+def _stubs(who: Authorised, connection: Connection, span: Span) -> int:
+    """That no other source has filled."""
+    if not Activity.objects.filter(connection=connection, is_stub=True, day__range=(span.start, span.end)).exists():
+        return 0
+    return sum(each.is_stub for each in activities.recorded_in(who, span))
+
+
+def _withheld_load_notes(who: Authorised, connection: Connection, span: Span, open_day: date) -> list[str]:
+    if not (count := _stubs(who, connection, Span(span.start, min(span.end, open_day - DAY)))):
         return []
     return [
         f"load is Intervals.icu's daily total, so it can hold {counted(count, 'activity', 'activities')} withheld "

@@ -1,14 +1,13 @@
 from collections.abc import Iterator
 
-from mcpgateway import results
+from mcpgateway import critical, results
 from mcpgateway.parameters import ATHLETE, SPORT_TYPE, Parameter, date_range
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded
-from mcpgateway.tools.intervals import critical
 from wearables.analysis.pace import clock
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted
-from wearables.providers.intervals.queries.curves import best_efforts
+from wearables.queries import best_efforts
 from wearables.queries.efforts import FEWEST, MOST_UNEVEN, Basis, Best, Efforts, balanced, best_at
 
 PARAMETERS = (
@@ -23,7 +22,7 @@ MOST_OTHER_MODELS = 3
 
 
 def load(call: Call) -> Efforts:
-    return best_efforts(call.who, call["kind"], call["sport_type"], call.past_span)
+    return best_efforts.load(call.who, call["kind"], call["sport_type"], call.past_span)
 
 
 def figures(call: Call, efforts: Efforts) -> Result:
@@ -116,7 +115,7 @@ def get_best_efforts(call: Call) -> Result:
     result = figures(call, efforts)
     if not call["model"]:
         return result
-    models: Result = {"model": critical.described(efforts)}
+    models: Result = {"model": critical.described(call.who, efforts)}
     if not (call["kind"] or call["sport_type"]):
         others = efforts.other_sports[:MOST_OTHER_MODELS]
         models["other_models"] = [_other_model(call, sport, result) for sport in others]
@@ -124,8 +123,8 @@ def get_best_efforts(call: Call) -> Result:
 
 
 def _other_model(call: Call, sport: str, result: Result) -> Result:
-    efforts = best_efforts(call.who, None, sport, call.past_span)
+    efforts = best_efforts.load(call.who, None, sport, call.past_span)
     for note in efforts.provenance.notes:
         if note not in result.get("notes", []):
             results.add_note(result, note)
-    return critical.described(efforts)
+    return critical.described(call.who, efforts)

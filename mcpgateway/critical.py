@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from mcpgateway import results
 from mcpgateway.registry import Result
 from mcpgateway.results import rounded
+from wearables.access import Authorised
 from wearables.analysis import critical
 from wearables.analysis.critical import Effort, Model
 from wearables.analysis.pace import clock
 from wearables.analysis.sports import is_run
-from wearables.providers.intervals.queries.curves import efforts_of
+from wearables.queries.best_efforts import efforts_of
 from wearables.queries.efforts import RUN_DISTANCES, Best, Efforts, best_at
 
 RACES = {metres: label for metres, label in RUN_DISTANCES.items() if metres >= 5000}
@@ -17,11 +18,13 @@ STALE_DAYS = 90
 REMEDY = "It takes two all-out efforts, of about 3 and of 12 to 20 minutes: record them, or ask for a range with them."
 
 
-def described(found: Efforts) -> Result:
+def described(who: Authorised, found: Efforts) -> Result:
     head: Result = {"sport_type": found.sport}
     if found.kind == "pace" and found.sport.endswith("Ride"):
         return head | {"refused": "Speed on a bike depends on wind and slope: pass kind=power for critical power."}
-    curve = efforts_of(found)
+    if found.kind == "hr":
+        return head | {"refused": f"This range has no power or pace data for {found.sport}."}
+    curve = efforts_of(who, found)
     outcome = critical.fit("pace" if found.kind == "pace" else "power", list(curve))
     if isinstance(outcome, critical.Refusal):
         reason = outcome.reason if curve else f"Too few efforts: this range has no {found.kind} data for {found.sport}."

@@ -1,0 +1,47 @@
+"""The thresholds that activity files are judged by, as a result shows them."""
+
+from mcpgateway import results
+from mcpgateway.activity_figures import range_text
+from mcpgateway.registry import Result
+from wearables.access import Authorised
+from wearables.analysis import loads
+from wearables.analysis.loads import Setting, Thresholds
+from wearables.people.thresholds import listed
+from wearables.queries import one_activity, scoring, sport_settings
+from wearables.queries.gaps import Provenance
+
+KEYS: dict[Setting, str] = {
+    **{"ftp": "ftp_w", "threshold_hr": "lthr_bpm", "max_hr": "max_hr_bpm", "resting_hr": "resting_hr_bpm"},
+    "threshold_speed": "threshold_pace",
+}
+ORIGINS = {"entry": "entered", "source": "Intervals.icu", "file": "the device's file", "estimate": "an estimate"}
+MOST_ENTRIES = 20
+
+
+def described(who: Authorised, by_sport: dict[str, Thresholds], provenance: Provenance) -> list[Result]:
+    provenance.add(Provenance(sport_settings.sources(who)))
+    if not by_sport:
+        provenance.notes.append(f"No threshold is known, and the files allow no estimate. {scoring.REMEDY}")
+    if guessed := scoring.estimates(by_sport.items()):
+        provenance.notes.append(f"These are only estimates from the athlete's data: {guessed}. {scoring.REMEDY}")
+    if any(since for _, since, _ in listed(who.athlete)):
+        entries = [words for _, _, words in listed(who.athlete)]
+        more = f"; and {len(entries) - MOST_ENTRIES} more" if len(entries) > MOST_ENTRIES else ""
+        provenance.notes.append(f"Entered: {'; '.join(entries[:MOST_ENTRIES])}{more}.")
+    return [_of_sport(who, sport, known) for sport, known in by_sport.items()]
+
+
+def _of_sport(who: Authorised, sport: str, known: Thresholds) -> Result:
+    unit = one_activity.pace_units(who).for_any(sport)
+    return {
+        "types": ["all others" if sport == "Other" else sport],
+        **{
+            KEYS[name]: unit.of(each.value) if name == "threshold_speed" else results.rounded(each.value)
+            for name, each in known.items()
+        },
+        "from": {KEYS[name]: ORIGINS[each.origin] for name, each in known.items()},
+        **{
+            f"{kind}_zones": {f"Z{number}": range_text(kind, bounds, unit) for number, bounds in enumerate(ranges, 1)}
+            for kind, ranges in loads.zones_of(known).items()
+        },
+    }
