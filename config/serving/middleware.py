@@ -40,5 +40,5 @@ def unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
     if "text/html" in accepted or not (request.path.startswith(FOR_PROGRAMS) or "json" in accepted):
         # Rendered without the request, whose user and messages are in the database.
         return HttpResponse(render_to_string("503.html", {"message": message}), status=503, headers=headers)
-    body = {"error": "temporarilyunavailable", "error_description": message}
+    body = {"error": "temporarily_unavailable", "error_description": message}
     return JsonResponse(body, status=503, headers=headers)

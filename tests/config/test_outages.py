@@ -6,6 +6,7 @@ from django.db import connection
 
 from tests.support.commands import COMMAND, free_port, wait_until
 from tests.support.holding import Hold
+from tests.support.http import web
 from tests.support.mcp import Assistant, column
 from tests.support.oauth import Visitor
 from tests.support.stored import snapshot
@@ -69,6 +70,8 @@ def test_while_postgresql_is_away_clients_are_told_to_wait_and_keep_their_creden
         reply = ask.post("ping")
         assert (reply.status_code, "cannot reach its database" in reply.text) == (503, True)
         assert Visitor(ask.server).get("/healthz").status_code == 503
+        token = web.post(f"{ask.server}/oauth/token", data={"grant_type": "refresh_token", "client_id": "a"})
+        assert (token.status_code, token.json()["error"]) == (503, "temporarily_unavailable")
         for path in ("/", "/no-such-page/"):
             page = Visitor(ask.server, {"wearables_session": "a" * 32}).get(path)
             assert (page.status_code, "<h1" in page.text, "cannot reach" in page.text) == (503, True, True), path

@@ -16,7 +16,7 @@ def die_after(owner, name, when=lambda *arguments: True):
     def doomed(*arguments):
         result = original(*arguments)
         if when(*arguments):
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), signal.Signals[os.environ.get("KILL_WITH", "SIGKILL")])
         return result
 
     setattr(owner, name, doomed)

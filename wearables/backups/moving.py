@@ -28,6 +28,8 @@ def load(dumped: Path) -> None:
             if tables := connection.introspection.table_names():
                 cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))} CASCADE")
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            # Migrating has made them immediate, and a table may come before those that it refers to.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
             for model in models:
                 # Migrating has filled some, with ids of its own.
                 cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
@@ -36,10 +38,9 @@ def load(dumped: Path) -> None:
     except DatabaseError as error:
         # Its own words can quote a row.
         code = getattr(error.__cause__, "sqlstate", None) or type(error).__name__
-        raise UserError(
-            f"PostgreSQL refused that backup (error {code}), so nothing changed: check the space left, and that this "
-            "user may create tables."
-        ) from None
+        is_of_a_row = code.startswith(("22", "23"))
+        remedy = "stay on SQLite, and report this" if is_of_a_row else "check the space left, and this user's rights"
+        raise UserError(f"PostgreSQL refused that backup (error {code}), so nothing changed: {remedy}.") from None
 
 
 def _upgrade(dumped: Path) -> None:

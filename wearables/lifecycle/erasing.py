@@ -48,7 +48,7 @@ def take_away(athlete: Athlete, source: str = "") -> list[str]:
         else:
             erasure.athlete = athlete
         if erasure.athlete or erasure.connection:
-            queue.stop_for_an_erase(athlete)
+            queue.stop_for_an_erase(athlete, erasure.connection.label if erasure.connection else "")
             _doomed(erasure).update(**connections.stopped())
             erasure.save()
     return _revoke_and_delete(erasure)
@@ -165,6 +165,8 @@ def _finish(patience_s: float, progress: Progress = unwatched) -> list[str]:
 
 def _delete(erasure: Erasure) -> None:
     athlete = sharing.lock(_athlete_of(erasure))
+    # While the credentials were revoked, a task may have put a copy in the connection's place.
+    erasure = Erasure.objects.filter(pk=erasure.pk).first() or erasure
     for connection in _doomed(erasure).select_for_update():
         sharing.remember_ring_fields(athlete, connection.ring_fields or [])
         discarding.discard(connection)

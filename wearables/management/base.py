@@ -96,7 +96,7 @@ class BaseCommand(base.BaseCommand):
         with shown_progress() as show:
             for task in performing.drain(show, Task.Kind.REGROUP):
                 if task.state == Task.State.FAILED:
-                    raise UserError(f"{task} failed. {task.status} Then run `{COMMAND} rebuild`.")
+                    raise UserError(f"{task} failed. {task.outcome[-1]} Then run `{COMMAND} rebuild`.")
 
     def table(self, headings: Sequence[str], rows: Sequence[Sequence[object]], *, if_empty: str) -> None:
         from rich.console import Console

@@ -70,4 +70,6 @@ class Task(models.Model):
     def status(self) -> str:
         if self.is_unfinished:
             return (self.step or "Starting") if self.state == self.State.RUNNING else "Waiting its turn"
+        if (self.kind, self.state) == (self.Kind.REGROUP, self.State.FAILED):
+            return "It failed, so some days still follow the former zone: the operator should run rebuild."
         return str(self.outcome[-1]) if self.outcome else self.get_state_display()

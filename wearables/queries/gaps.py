@@ -102,7 +102,10 @@ def _reasons(
     elif unsynced and not coverage.permission_missing:
         reasons.append(f"{lacking}, so no {{}} data for {describe(unsynced)}.")
     if collection.follows_zone and who.athlete.tasks.filter(kind=Task.Kind.REGROUP).exclude(state=Task.State.DONE):
-        reasons.append("The time zone has changed, and days of {} still follow the former one: ask again in a minute.")
+        reasons.append(
+            "The time zone has changed, and days of {} still follow the former one: ask again in a minute, "
+            "and if this stays, have the operator run rebuild."
+        )
     reasons += _caveats(coverage, [span])
     unreadable = intersect([span], days_by_caveat(coverage).get("", []))
     if unreadable:

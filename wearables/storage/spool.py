@@ -1,14 +1,17 @@
 """Rows that met a locked database wait in files, where a kill cannot take them, until they can be inserted."""
 
+import logging
 import shutil
 import uuid
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from xml.sax import SAXException
 
 from django.conf import settings
 from django.core import serializers
 from django.db import models, transaction
+
+logger = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 100
 
@@ -31,12 +34,20 @@ def flush() -> None:
         batch = waiting[first : first + MOST_AT_ONCE]
         with transaction.atomic():
             for path in batch:
-                with suppress(FileNotFoundError):
-                    # A power cut can leave a file empty.
-                    for each in serializers.deserialize("xml", text) if (text := path.read_text("utf-8")) else ():
-                        _insert_once(each.object)
+                for row in _rows_in(path):
+                    _insert_once(row)
         for path in batch:
             path.unlink(missing_ok=True)
+
+
+def _rows_in(path: Path) -> list[models.Model]:
+    try:
+        return [each.object for each in serializers.deserialize("xml", path.read_text("utf-8", "replace"))]
+    except FileNotFoundError:
+        return []
+    except SAXException:
+        logger.warning("An entry of the access log was lost, as in a power cut: %s could not be read.", path.name)
+        return []
 
 
 def discard() -> None:

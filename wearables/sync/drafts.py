@@ -19,7 +19,7 @@ from django.utils import timezone
 from wearables.access import sharing
 from wearables.basics.days import intersect
 from wearables.basics.errors import UserError
-from wearables.models import Athlete, Connection, Document, ImportPart
+from wearables.models import Athlete, Connection, Document, Erasure, ImportPart
 from wearables.storage import discarding
 from wearables.storage.turns import expendable, in_turns
 from wearables.sync import derive, lease
@@ -162,6 +162,7 @@ def _publish(draft: Connection, original: Connection | None, athlete: Athlete) -
         names = [field.attname for field in Connection._meta.concrete_fields if field.attname not in DRAFTED_FIELDS]
         fields = {name: getattr(original, name) for name in names}
         _keep_requests(original, draft)
+        Erasure.objects.filter(connection=original).update(connection=draft)
         discarding.discard(original)
     Connection.everything.filter(pk=draft.pk).update(task=None, **fields)
     return athlete.connections.get(pk=draft.pk)

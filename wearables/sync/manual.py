@@ -42,10 +42,17 @@ def sync_now(connection: Connection, *, full: bool = False, report: Callable[[Pl
             report(upcoming)
         return True
 
-    make_due(connection, full=full)
-    row = Connection.objects.select_related("athlete").filter(pk=connection.pk, state=Connection.State.CONNECTED)
+    # Not by its id, which a task changes.
+    own = Connection.objects.select_related("athlete").filter(
+        athlete=connection.athlete_id, provider=connection.provider
+    )
+    row = own.filter(state=Connection.State.CONNECTED)
     pauses = 0
     with Worker(threads=0) as worker:
+        while own.exclude(task=None).exists():
+            time.sleep(POLL_S)
+            queue.recover()
+        make_due(own.first() or connection, full=full)
         while (latest := row.first()) and (upcoming := plan(latest)).job:
             carry_on(upcoming)
             if latest.is_paused and latest.paused_until:

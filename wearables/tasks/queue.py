@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
@@ -18,6 +18,8 @@ from wearables.models import Athlete, Connection, Task
 LEASE = timedelta(seconds=20)
 KEPT_FOR = timedelta(days=7)
 MOST_ATTEMPTS = 5
+# Until then, another machine may have them.
+FILES_LOST_AFTER = timedelta(days=1)
 # An upload is written before its task is.
 STRAY_AFTER_S = 60
 CANCELLED = "It was cancelled, so nothing changed."
@@ -41,14 +43,23 @@ def unfinished() -> QuerySet[Task]:
 
 
 def for_this_machine() -> list[Task]:
-    """Unfinished, and not a command's own. An erase comes first."""
-    found = [task for task in unfinished().filter(is_attended=False) if not task.upload or _upload(task).exists()]
-    return sorted(found, key=lambda task: task.kind != Task.Kind.ERASE)
+    """Unfinished, and not a command's own."""
+    return [task for task in unfinished().filter(is_attended=False) if not task.upload or _upload(task).exists()]
 
 
 def due() -> list[Task]:
+    """Each athlete's next. Erases come first and imports last, and among those, whoever was served longest ago."""
     busy = set(Task.objects.filter(state=Task.State.RUNNING).values_list("athlete", flat=True)) - {None}
-    return [task for task in for_this_machine() if task.state == Task.State.QUEUED and task.athlete_id not in busy]
+    waiting = [task for task in for_this_machine() if task.state == Task.State.QUEUED and task.athlete_id not in busy]
+    firsts = {task.athlete_id: task for task in reversed(waiting)}
+    served = Task.objects.filter(athlete__in=list(firsts)).exclude(state=Task.State.QUEUED).order_by()
+    latest = dict(served.values_list("athlete").annotate(Max("held_until"))) if firsts else {}
+
+    def place(task: Task) -> tuple[bool, bool, float, int]:
+        served_at = at.timestamp() if (at := latest.get(task.athlete_id)) else 0
+        return task.kind != Task.Kind.ERASE, task.kind == Task.Kind.IMPORT, served_at, task.pk
+
+    return sorted(firsts.values(), key=place)
 
 
 def claim(task: Task, holder: str) -> bool:
@@ -66,8 +77,10 @@ def end(task: Task, state: Task.State, outcome: list[str], **only_if: Any) -> bo
     return has_ended
 
 
-def put_back(task: Task, **only_if: Any) -> None:
-    _let_go(task, only_if, state=Task.State.QUEUED, holder="", held_until=None, step="", step_done=0)
+def put_back(task: Task, *, was_killed: bool = False, **only_if: Any) -> None:
+    """Only kills count towards giving it up."""
+    attempts = {} if was_killed else {"attempts": 0}
+    _let_go(task, only_if, state=Task.State.QUEUED, holder="", held_until=None, step="", step_done=0, **attempts)
 
 
 @transaction.atomic
@@ -82,14 +95,20 @@ def cancel(task: Task) -> bool:
     return task.can_be_cancelled and end(task, Task.State.CANCELLED, [CANCELLED])
 
 
-def stop_for_an_erase(athlete: Athlete) -> None:
+def stop_for_an_erase(athlete: Athlete, label: str) -> None:
     """They could bring back what is erased, and their drafts and reports hold some of it."""
-    athlete.tasks.exclude(state__in=Task.UNFINISHED).delete()
+    _ended(athlete.tasks.all()).delete()
     for task in unfinished().filter(athlete=athlete):
-        if task.kind == Task.Kind.REGROUP:
+        if task.kind in (Task.Kind.REGROUP, Task.Kind.UNDO) and not task.is_attended:
             put_back(task)
         else:
-            end(task, Task.State.CANCELLED, [f"{athlete}'s data has just been erased, so nothing was stored."])
+            what = f"{athlete}'s {label} data" if label else f"{athlete}'s data"
+            end(task, Task.State.CANCELLED, [f"{what} has just been erased, so this changed nothing: start it again."])
+
+
+def _ended(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    # Until a rebuild, a failed change of zone is what tells answers that their days follow the former one.
+    return tasks.exclude(state__in=Task.UNFINISHED).exclude(kind=Task.Kind.REGROUP, state=Task.State.FAILED)
 
 
 def recover() -> None:
@@ -100,12 +119,13 @@ def recover() -> None:
         if task.is_attended or task.attempts >= MOST_ATTEMPTS:
             end(task, Task.State.FAILED, [INTERRUPTED if task.is_attended else GIVEN_UP], holder=task.holder)
         else:
-            put_back(task, holder=task.holder)
+            put_back(task, was_killed=True, holder=task.holder)
         Path(sign_of_life(task.holder).lock_file).unlink(missing_ok=True)
-    old = Task.objects.filter(at__lt=timezone.now() - KEPT_FOR).exclude(state__in=Task.UNFINISHED)
-    # Until a rebuild, this is what tells answers that their days follow the former zone.
-    if (expired := old.exclude(kind=Task.Kind.REGROUP, state=Task.State.FAILED)).exists():
+    if (expired := _ended(Task.objects.filter(at__lt=timezone.now() - KEPT_FOR))).exists():
         expired.delete()
+    for task in unfinished().filter(holder="", at__lt=timezone.now() - FILES_LOST_AFTER).exclude(upload=""):
+        if not _upload(task).exists():
+            end(task, Task.State.FAILED, ["Its files are lost, so nothing changed: send them again."], holder="")
     for path in folder("uploads").iterdir():
         with suppress(FileNotFoundError):
             written_at = max(each.stat().st_mtime for each in (path, *path.iterdir()))

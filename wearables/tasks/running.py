@@ -92,6 +92,8 @@ class Running:
         except KeyboardInterrupt:
             if self.task.is_attended:
                 queue.end(self.task, Task.State.CANCELLED, [queue.INTERRUPTED], holder=self._holder)
+            else:
+                queue.put_back(self.task, holder=self._holder)
             raise
         finally:
             is_over.set()

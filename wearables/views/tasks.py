@@ -26,6 +26,7 @@ def _visible(user: User) -> QuerySet[Task]:
 def to_show(user: User, athlete: Athlete | None = None) -> list[Task]:
     """What is under way, and how the user's own ended while they were not looking."""
     unseen = Q(user=user, is_seen=False) & ~Q(kind=Task.Kind.ERASE, state=Task.State.DONE)
+    unseen |= Q(kind=Task.Kind.REGROUP, state=Task.State.FAILED)
     tasks = _visible(user).filter(Q(state__in=Task.UNFINISHED) | unseen)
     found = list(tasks.filter(Q(athlete=athlete) | Q(athlete=None)) if athlete else tasks)
     if any(task.is_unfinished for task in found):

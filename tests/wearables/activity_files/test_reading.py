@@ -276,12 +276,12 @@ def test_a_table_with_a_column_removed_is_refused(sam, bring, removed):
     "figures", [("4,020", "12,500"), ("4.020", "12.500,0"), ("4020,0", "12500,0"), ("4 020", "12,500.00")]
 )
 def test_a_spreadsheets_marks_in_stravas_figures(sam, bring, figures):
-    row = strava_row(1, START, "Run", "Run")
+    row = strava_row("17.0", START, "Run", "Run")
     row[15:18] = figures[0], *figures
 
     bring(sam, {"activities.csv": strava_table([row])})
 
-    assert list(Activity.objects.values_list("moving_s", "distance_m")) == [(4020, 12_500)]
+    assert list(Activity.objects.values_list("moving_s", "distance_m", "known_as")) == [(4020, 12_500, "17")]
 
 
 def test_a_file_that_was_cropped_at_strava_is_said_to_be_and_outlives_the_archives_undo(sam, bring, assistant, cli):

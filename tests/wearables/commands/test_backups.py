@@ -1,20 +1,24 @@
 import json
+import re
 import shutil
 import sqlite3
 import stat
 import subprocess
 import threading
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from django.db import connection
 
 from tests.support.commands import ROOT, Cli, wait_until
+from tests.support.database import fill_data_dir
 from tests.support.files import read_zip, write_zip
 from tests.support.mcp import Assistant, column
 from tests.support.oauth import OAuthClient, Visitor
 from tests.support.stored import database_bytes, snapshot
+from tests.support.workouts import fit_file
 from wearables.backups import postgresql
 from wearables.models import Athlete, Connection
 from wearables.storage import crypto
@@ -209,3 +213,20 @@ def test_nothing_of_an_erased_athlete_stays_in_the_database_files(ring, training
     assert not left_by_a_kill.exists()
     assert [mark for mark in (*marks, b"16.802") if mark in database_bytes()] == [b"16.802"]
     assert (Athlete.objects.count(), snapshot(staying.connection)) == (1, before)
+
+
+def test_a_server_that_has_been_used_moves_from_sqlite_to_postgresql(empty_cli, shared_folder, tmp_path):
+    if connection.vendor != "postgresql":
+        pytest.skip("TEST_DATABASE_URL is not set")
+    (tmp_path / "ride.fit").write_bytes(fit_file(datetime(2024, 3, 4, 9, tzinfo=UTC), watts=200))
+    fill_data_dir(shared_folder, tmp_path / "small")
+    with Cli(empty_cli.env | {"DATABASE_URL": "", "DATA_DIR": str(tmp_path / "small")}) as small:
+        small("athlete", "add", "alex")
+        small("importdata", tmp_path / "ride.fit", "--athlete", "alex")
+        key = re.search(r"wmk_[\w-]+", small("key", "create", "alex"))[0]
+        before = Assistant(small.serve("--no-sync").url, key).call("get_activity_streams", activity_id="latest")
+        small("backup", tmp_path / "backup")
+
+    empty_cli("restore", tmp_path / "backup")
+
+    assert Assistant(empty_cli.serve("--no-sync").url, key).call("get_activity_streams", activity_id="latest") == before

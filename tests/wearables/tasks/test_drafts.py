@@ -12,7 +12,7 @@ from tests.support.mcp import column, notes
 from tests.support.oauth import Visitor
 from tests.support.stored import snapshot
 from tests.support.tasks import clear_cache
-from wearables.lifecycle import connections
+from wearables.lifecycle import connections, erasing
 from wearables.models import Connection, Document, Erasure, ImportPart, Task
 from wearables.queries import stored
 from wearables.simulator.oura import records
@@ -142,3 +142,30 @@ def test_answers_say_so_until_heart_rate_follows_a_new_zone(held_back, alex, ser
     performing.drain()
     answer = ask.call("get_heartrate", days_back=9)
     assert (list(column(answer, "day")), "zone" in notes(answer)) == ([str(evening + timedelta(days=1))], False)
+
+
+def test_an_erase_takes_the_copy_that_replaced_its_connection_meanwhile(alex, monkeypatch):
+    def rebuild_meanwhile(connection):
+        monkeypatch.setattr(connections, "revoke", lambda connection: None)
+        with attended(Task.Kind.REBUILD, alex.athlete) as running:
+            rebuilding.rebuild(running)
+
+    monkeypatch.setattr(connections, "revoke", rebuild_meanwhile)
+
+    erasing.erase_connection(alex.connection)
+
+    assert (Connection.everything.count(), Document.objects.count()) == (0, 0)
+
+
+def test_the_sync_command_waits_for_a_rebuild(alex, cli, hours):
+    alex.add_night(0, 6)
+    syncing = []
+
+    def start_syncing():
+        syncing.append(cli.start("sync", "--full"))
+        syncing[0].expect("waiting for other work")
+
+    with attended(Task.Kind.REBUILD, alex.athlete, once_at("Working", start_syncing)) as running:
+        rebuilding.rebuild(running)
+
+    assert (syncing[0].finish(), hours()) == (0, [8, 6])

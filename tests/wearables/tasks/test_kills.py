@@ -11,11 +11,13 @@ from tests.support.stored import snapshot
 from wearables.models import Connection, Document, Erasure, Import, Task
 from wearables.tasks import queue
 
+SCRIPT = str(ROOT / "tests/support/killed_at.py")
+
 
 @pytest.fixture
 def kill(cli, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    command = [*cli.command[:-1], str(ROOT / "tests/support/killed_at.py")]
+    command = [*cli.command[:-1], SCRIPT]
 
     def run(stage, *arguments):
         with Cli(cli.env, command=command, cwd=ROOT) as doomed:
@@ -93,3 +95,13 @@ def test_an_upload_that_kills_every_process_is_given_up(uploaded, kill, cli):
 
     assert "Nothing is waiting" in cli("tasks", "run")
     assert ("cut short again and again" in cli("tasks", "list"), uploaded.exists()) == (True, False)
+
+
+def test_a_server_that_stops_is_no_crash(uploaded, cli):
+    Task.objects.update(attempts=queue.MOST_ATTEMPTS - 1)
+
+    with Cli(cli.env, command=[*cli.command[:-1], SCRIPT], cwd=ROOT) as stopped:
+        assert "Traceback" not in stopped.run("tasks", "run", KILL_AT="Storing", KILL_WITH="SIGTERM").stderr
+
+    assert Task.objects.get().state == "queued"
+    assert "Stored 2 new" in cli("tasks", "run")

@@ -28,6 +28,7 @@ def test_an_answer_leaves_and_its_entry_outlives_a_kill_and_is_made_once(alex, c
     cli("athlete", "list")
     # As if the kill had come between storing the entries and deleting their files.
     shutil.copytree(tmp_path / "spool", settings.DATA_DIR / "spool", dirs_exist_ok=True)
+    (settings.DATA_DIR / "spool/after-a-power-cut.xml").write_bytes(bytes(300))
     cli("athlete", "list")
 
     entries = AccessEntry.objects.order_by("at").values_list("athlete", "tool", "outcome")

@@ -1,5 +1,6 @@
 """Long work that is asked for in the browser."""
 
+import shutil
 import threading
 
 import pytest
@@ -173,3 +174,30 @@ def test_an_erase_cancels_what_waits_takes_its_file_and_cannot_be_cancelled(held
     assert not upload.exists()
     visitor.post(f"/tasks/{Task.objects.get().pk}/cancel/")
     assert ([task.state for task in performing.drain()], Document.objects.count()) == (["done"], 0)
+
+
+def test_an_undo_outlives_the_erase_of_another_source_and_goes_before_imports(
+    held_back, visitor, coach, alex, file, hours, training
+):
+    import_file(alex.athlete, file)
+    training(alex)
+    coach.coached_athletes.add(bea := add_athlete("bea"), cam := add_athlete("cam"))
+    for athlete in (bea, bea, cam):
+        send(visitor, athlete, file, shared="yes")
+    visitor.post(f"{alex.page}imports/{Import.objects.get().pk}/undo/")
+    visitor.post(alex.page + "erase/intervals/", {"confirmation": "alex"})
+
+    performing.drain()
+
+    in_order = Task.objects.exclude(athlete=None).order_by("held_until").values_list("athlete__name", "state")
+    assert (list(in_order), hours()) == ([(name, "done") for name in ("alex", "bea", "cam", "bea")], [8])
+
+
+def test_a_task_whose_files_are_lost_ends(held_back, visitor, alex, file):
+    send(visitor, alex.athlete, file)
+    shutil.rmtree(queue.folder("uploads") / Task.objects.get().upload)
+    Task.objects.update(at=Task.objects.get().at - queue.FILES_LOST_AFTER)
+
+    queue.recover()
+
+    assert "send them again" in Task.objects.get().status

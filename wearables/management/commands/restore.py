@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -38,6 +39,8 @@ class Command(BaseCommand):
                     raise UserError("Another server or worker is using this database: stop it first.")
                 if _holds_data():
                     choices.remember(same_server=backup.keys.secret_key == settings.SECRET_KEY)
+                with suppress(DatabaseError):
+                    spool.flush()
                 # They name athletes by id, and the backup's ids may be other people's.
                 spool.discard()
                 archive.restore(backup)

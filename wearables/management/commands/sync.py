@@ -2,10 +2,12 @@ import signal
 import sys
 import threading
 import time
+from dataclasses import replace
 
 from django.core.management.base import CommandParser
 
 from wearables.access import Authorised
+from wearables.access.snapshot import Snapshot
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND
 from wearables.basics.text import counted
@@ -60,11 +62,16 @@ class Command(BaseCommand):
         from rich.progress import Progress
 
         started_at = time.time()
+        if connection.task_id:
+            self.say(f"{connection}: waiting for other work on its data.")
         with Progress(transient=True, disable=not sys.stdout.isatty()) as progress:
             task = progress.add_task(escape(str(connection)), total=1)
             sync_now(connection, full=full, report=lambda plan: progress.update(task, completed=plan.history_done))
-        who.snapshot.reload()
-        result = next(each for each in status.statuses(who) if each.connection == connection)
+        who = replace(who, snapshot=Snapshot(who.athlete))
+        result = next((each for each in status.statuses(who) if each.connection.provider == connection.provider), None)
+        if result is None:
+            return ["It has just been erased."]
+        connection = result.connection
         extent = f", {result.extent.first_day} to {result.extent.last_day}" if result.extent.days else ""
         self.say(f"{connection}: {counted(result.extent.days, 'day')} stored{extent}.")
 

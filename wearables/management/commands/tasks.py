@@ -1,3 +1,4 @@
+import signal
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -38,6 +39,8 @@ class Command(BaseCommand):
         self.say(f"{task}: {queue.CANCELLED}")
 
     def do_run(self, **options: Any) -> None:
+        # A server that stops ends this process, which is no crash of the task's.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with shown_progress() as show:
             self.say("\n".join(map(_line, performing.drain(show))) or "Nothing is waiting.")
 

@@ -1,5 +1,6 @@
 """Strava's `activities.csv`. Its headings are translated and five occur twice, so columns are known by their place."""
 
+import unicodedata
 import csv
 import re
 import time
@@ -167,9 +168,9 @@ def _entry(table: Table, line: int, cells: list[str], day_first: bool | None, ma
     return Entry(
         line,
         # A spreadsheet may have rounded it.
-        cells[ID] if re.fullmatch(r"[0-9]{1,20}", cells[ID]) else "",
+        number[1] if (number := re.fullmatch(r"([0-9]{1,20})([.,]0+)?", cells[ID])) else "",
         strava_dates.moment(cells[DATE], day_first),
-        clean(cells[TYPE], 60),
+        unicodedata.normalize("NFC", clean(cells[TYPE], 60)),
         cells[table.file],
         {key: text for key, text in words.items() if text},
         {key: value for key, value in figures.items() if value is not None and (value or key == "climb_m")},
