@@ -113,16 +113,23 @@ def _notes(who: Authorised, connection: Connection, span: Span, own: list[Series
     if not of_fitness:
         return found
     found.insert(0, "ctl, atl and form are this server's own, from the stored activities. A day with none is rest.")
+    found += edge_notes(who, span)
+    if span.end > who.athlete.today():
+        found.append("There is no plan to project from: pass loads to project_fitness.")
+    return found
+
+
+def edge_notes(who: Authorised, span: Span) -> list[str]:
+    """Where the series lacks the training before, between or after the files."""
+    course, found = _course(who, span), []
     if first := _first_day(course, span):
-        found.append(f"They start from zero on {first}, so for six weeks ctl and form are too low.")
+        found.append(f"The series starts from zero on {first}, so for six weeks ctl and form are too low.")
     if last := _files_end(who, course, span):
         found.append(f"The files end on {last}, and later days count as rest: import any newer ones.")
     since = min((each.day for each in course.done), default=span.end)
     between = Span(max(since, span.start - WARM_UP), min(span.end, course.known[-1].end)) if course.known else span
     if unknown := subtract([between], course.known):
-        found.append(f"No import covers {describe(unknown, most=2)}, which counts as rest in them.")
-    if span.end > who.athlete.today():
-        found.append("There is no plan to project from: pass loads to project_fitness.")
+        found.append(f"No import covers {describe(unknown, most=2)}, which the series counts as rest.")
     return found
 
 

@@ -16,7 +16,7 @@ from wearables.models import Activity, Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
 from wearables.providers.registry import providers
-from wearables.queries import activities, daily, impossible, roles, scoring, stored
+from wearables.queries import activities, daily, impossible, own_fitness, roles, scoring, stored
 from wearables.queries.roster import standings, sync_fault
 from wearables.queries.series import Daily
 from wearables.queries.status import ConnectionStatus
@@ -141,6 +141,8 @@ def _charts(card: Card, loaded: Daily) -> list[dict[str, str]]:
         day, metric, device = max(series.numbers), series.metric, devices[series.source]
         latest = f"{series.numbers[day]:.{metric.precision}f} {metric.unit}".strip()
         chart = {"name": name, "title": title, "device": device, "summary": f"{metric.label} was {latest} on {day}."}
+        if name == "fitness" and providers()[series.source].is_scored_here:
+            chart["notes"] = " ".join(own_fitness.edge_notes(card.standing.who, loaded.span))
         for reading in card.readings.values():
             if reading.signal.metric.key in keys and reading.device != device:
                 chart["other_device"] = reading.device

@@ -35,6 +35,7 @@ def test_choosing_and_dropping_files_and_setting_a_threshold(server, browser, co
     follow(page, "Back to sam")
     assert ("load 100" in (text := page.inner_text("main")), "estimates so far: FTP 200 W" in text) == (True, True)
     assert page.locator("img.chart.fitness").evaluate("image => image.decode().then(() => image.naturalWidth)")
+    assert f"starts from zero on {sam.day(3)}" in text
     fill(page, {"FTP": "4000"})
     press(page, "Set thresholds")
     assert "from 30 to 700" in page.get_by_role("alert").inner_text()

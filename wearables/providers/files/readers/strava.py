@@ -1,9 +1,9 @@
 """Strava's `activities.csv`. Its headings are translated and five occur twice, so columns are known by their place."""
 
-import unicodedata
 import csv
 import re
 import time
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
