@@ -91,6 +91,18 @@ def recorded_in(who: Authorised, span: Span) -> list[Activity]:
     return counted_once(who, list(dict(recorders(who))), span)
 
 
+def only_detected(who: Authorised, span: Span) -> list[Activity]:
+    """What a device guessed and nothing recorded, as it is stored now."""
+    sources = roles.playing(who, "activities")
+    guessers = {connection.pk for connection, home in sources if home.is_detected}
+    found = distinct_in(who, list(dict(sources)), span) if guessers else []
+    return [each for each in found if each.connection_id in guessers]
+
+
+def detected_note(detected: list[Activity]) -> str:
+    return f"Not counted: {counted(len(detected), 'workout')} that only the ring saw. See list_activities."
+
+
 def beyond_the_load(who: Authorised, span: Span) -> str:
     """Completes "may lack ...": what sources other than the keeper of the daily load recorded. Empty if nothing."""
     keeper = roles.fitness_keeper(who.connections)

@@ -78,6 +78,7 @@ def _of_activities(
     provenance.notes += activities.withheld_notes(done, "so their efforts may be missing") + impossible.activity_notes(
         alike
     )
+    provenance.notes += [] if done else [activities.none_in(who, Span(earlier.start, span.end))]
     others = [
         each for each in _sports_done([each for each in done if each.day in span]) if family(each) != family(sport)
     ]

@@ -7,6 +7,7 @@ from datetime import date
 from wearables.access import Authorised
 from wearables.analysis.fitness import ATL_DAYS, CTL_DAYS, FATIGUE_ONLY_SPORTS, Pair
 from wearables.analysis.possible import MOST_LOAD_A_DAY
+from wearables.analysis.sports import family
 from wearables.basics.days import DAY, Span, describe, subtract
 from wearables.basics.text import counted
 from wearables.metrics import FITNESS
@@ -20,7 +21,7 @@ LEAD_IN = 600 * DAY
 # Values go on for this long after the last load, and for WARM_UP after the last day that the files account for.
 LONGEST_BREAK = 365 * DAY
 WARM_UP = int(CTL_DAYS) * DAY
-FRESH_FOR = 2 * DAY
+FRESH_FOR, WEEK = 2 * DAY, 7 * DAY
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,8 @@ def _notes(who: Authorised, connection: Connection, span: Span, own: list[Series
     found = scoring.notes(bearing) + impossible.activity_notes(bearing)
     if lacking := [each for each in bearing if each.load is None]:
         found.append(f"The series lacks {activities.named(lacking)}.")
+    if detected := activities.only_detected(who, Span(span.start - WEEK * of_fitness, span.end)):
+        found.append(activities.detected_note(detected))
     if not of_fitness:
         return found
     found.insert(0, "ctl, atl and form are this server's own, from the stored activities. A day with none is rest.")
@@ -133,15 +136,29 @@ def edge_notes(who: Authorised, span: Span) -> list[str]:
     return found
 
 
+def _is_ours(who: Authorised) -> bool:
+    keeper = roles.fitness_keeper(who.connections)
+    return bool(keeper and roles.is_scored_here(keeper))
+
+
+def warming_up_since(who: Authorised, day: date) -> date | None:
+    """The start of our own series, if that still holds down the values of `day`."""
+    return _first_day(_course(who, Span(day, day)), Span(day, day)) if _is_ours(who) else None
+
+
 def doubts(who: Authorised, day: date) -> list[str]:
     """About the form of one day, in a few words each. None where a source keeps the series."""
-    keeper, span = roles.fitness_keeper(who.connections), Span(day, day)
-    if not keeper or not roles.is_scored_here(keeper):
+    if not _is_ours(who):
         return []
+    span = Span(day, day)
     course = _course(who, span)
     bearing, first, last = _bearing(course, span), _first_day(course, span), _files_end(who, course, span)
     unscored = sum(each.load is None for each in bearing)
+    # A ring sees a walk on most days.
+    detected = activities.only_detected(who, Span.ending(day, WEEK.days))
+    unfiled = sum(family(each.sport) in ("ride", "run", "swim") for each in detected)
     found = {
+        f"form lacks {counted(unfiled, 'workout')} that only the ring saw": unfiled,
         "form rests on an estimated threshold": any(each.score and each.score.is_estimated for each in bearing),
         f"form lacks {counted(unscored, 'activity', 'activities')} with no load": unscored,
         f"form is too low, as its history starts on {first}": first,

@@ -11,7 +11,7 @@ from wearables.analysis.rolling import WEEK
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.metrics import FITNESS, VOLUME, Metric, Value
-from wearables.queries import activities, any_metric, daily, events, readiness, roles, volume
+from wearables.queries import activities, any_metric, daily, events, own_fitness, readiness, roles, volume
 from wearables.queries.derived import DERIVED
 from wearables.queries.series import Series, minutes_later
 from wearables.queries.training import Totals
@@ -128,6 +128,10 @@ def report(who: Authorised, keys: Sequence[str], periods: Periods, sport: str | 
         caveats += (
             ["load rests on an estimated threshold"] if any(each and each.is_estimated for each in scores) else []
         )
+    if set(keys) & set(FITNESS) - {"load"} and (
+        first := own_fitness.warming_up_since(who, before(periods.measured).end)
+    ):
+        caveats.append(f"fitness starts from zero on {first}, so it is too low before, and a rise may be no gain")
     if "distance_km" in keys and not sport and len(kinds := volume.sports_with_distance(done)) > 1:
         caveats.append(f"distance_km adds up {', '.join(kinds)}")
     if glitches := [key for key, each in series.items() if each.impossible]:

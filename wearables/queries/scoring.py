@@ -1,7 +1,7 @@
 """Gives a load to activities whose source has none. It is done when reading, so it follows thresholds and sharing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from wearables.access import Authorised
 from wearables.analysis import loads, possible
@@ -27,26 +27,27 @@ def score(who: Authorised, activities: Iterable[Activity]) -> None:
     history = thresholds.history(who, (each.day for each in waiting)) if waiting else None
     for activity in waiting:
         assert history is not None
-        activity.is_scored, found = True, _score(history, activity)
-        if found and possible.load_is_possible(found.load, activity.duration_s):
+        activity.is_scored = True
+        scores = filter(None, _scores(history, activity))
+        if found := next((each for each in scores if possible.load_is_possible(each.load, activity.duration_s)), None):
             activity.score, activity.load, activity.intensity_pct = found, round(found.load), 100 * found.intensity
 
 
-def _score(history: thresholds.History, activity: Activity) -> Score | None:
+def _scores(history: thresholds.History, activity: Activity) -> Iterator[Score | None]:
+    """The best basis first."""
     if not activity.duration_s:
-        return None
+        return
     hours, measures, faulty = activity.duration_s / 3600, activity.measures, activity.impossible or ()
     place = activity.sport, activity.day, measures
     if measures.normalized_watts and "avg_watts" not in faulty and (ftp := history.one("ftp", *place)):
-        return loads.by_power(hours, measures.normalized_watts, ftp)
+        yield loads.by_power(hours, measures.normalized_watts, ftp)
     pulses = measures.pulses or ([round(activity.avg_hr), 1] if activity.avg_hr else [])
     if pulses and "avg_bpm" not in faulty and "hr" not in measures.thin and (heart := history.of_the_heart(*place)):
-        return loads.by_pulse(hours, pulses, heart)
+        yield loads.by_pulse(hours, pulses, heart)
     is_paced = measures.level_mps and activity.speed_mps and family(activity.sport) in loads.SHORTEST_TEST_M
     if is_paced and measures.level_mps and (speed := history.one("threshold_speed", *place)):
         found = loads.by_pace(hours, measures.level_mps, activity.sport, speed)
-        return found if found.intensity < MOST_OF_THRESHOLD_SPEED else None
-    return None
+        yield found if found.intensity < MOST_OF_THRESHOLD_SPEED else None
 
 
 def basis_of(activity: Activity) -> str | None:
@@ -92,6 +93,6 @@ def notes(activities: Sequence[Activity]) -> list[str]:
     if unscored := sum(bool(each.measured) and each.load is None for each in activities):
         found.append(
             f"{counted(unscored, 'imported activity has', 'imported activities have')} no load, which is not zero "
-            "load: that needs power, heart rate or a run's or swim's pace, and its threshold."
+            "load: that needs power, heart rate or a run's or swim's pace, and a threshold that fits it."
         )
     return found

@@ -80,7 +80,7 @@ def load(who: Authorised, keys: Sequence[str], span: Span, sport: str | None = N
         for (count, when), group in lacking.items()
     ]
     if apart:
-        notes.append(f"Not counted: {counted(len(apart), 'workout')} that only the ring saw. See list_activities.")
+        notes.append(activities.detected_note(apart))
     if any(today in each for each in covered):
         notes.append(f"{today} {SO_FAR}")
     if span.end > today:

@@ -1,8 +1,9 @@
 """A stored activity as its row, and as the figures that the row has no room for."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 
+from wearables.analysis.loads import plausible
 from wearables.basics import fast_json
 from wearables.basics.text import clean
 from wearables.models import Connection
@@ -34,7 +35,7 @@ def activity(payload: Payload) -> ActivityRow:
         speed_mps=record.distance_m / record.timer_s if record.distance_m and record.timer_s else None,
         device=clean(record.device, 60),
         known_as=record.strava_id,
-        measured=fast_json.canonical(asdict(record.measures)),
+        measured=fast_json.canonical(asdict(replace(record.measures, settings=plausible(record.measures.settings)))),
     )
 
 

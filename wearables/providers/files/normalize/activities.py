@@ -1,6 +1,5 @@
 """One file as records: a payload for each sport in it, with its streams and laps."""
 
-import time
 import zlib
 from dataclasses import asdict, replace
 from typing import Any
@@ -12,7 +11,7 @@ from wearables.analysis.loads import MOST_BREAKS, Measures
 from wearables.analysis.sports import family
 from wearables.analysis.zones import Kind
 from wearables.providers.files import shapes
-from wearables.providers.files.normalize import figures, fit, tracks
+from wearables.providers.files.normalize import figures, fit, repairs, tracks
 from wearables.providers.files.normalize.recorded import Recorded, Session, Totals, Unusable
 from wearables.providers.files.normalize.track import Track, is_pause
 from wearables.providers.records import Payload, Record
@@ -23,22 +22,27 @@ WORTH_OF_A_STREAM = {"watts": 0.8, "heartrate": 0.1, "distance": 0.1}
 WORTH_IF_FAULTY, WORTH_WITHOUT_STREAMS = 0.8, 0.3
 SHORTEST_BREAK_S = 600
 KINDS: dict[Kind, str] = {"power": "watts", "hr": "heartrate"}
-FUTURE_S = 86_400
+MOST_OF_A_LAP = 1e7
 
 
 def records_in(content: bytes, file_id: str, *, is_damaged: bool = False) -> list[Record] | str:
     """Or why there are none. `is_damaged` is the verdict of the checksum around the file."""
-    found: list[Record] = []
     try:
         recorded = (fit if content[8:12] == b".FIT" else tracks).read(content)
-        recorded.is_damaged |= is_damaged
-        with np.errstate(all="ignore"):
-            for session in recorded.sessions:
-                record = _record(recorded, session, shapes.part_id(file_id, len(found)))
-                found += [record] if record else []
     except Unusable as reason:
         return str(reason)
-    return found or "it holds no activity with a length"
+    recorded.is_damaged |= is_damaged
+    found, left_out = list[Record](), ""
+    for session in (part for whole in recorded.sessions for part in repairs.outings(whole)):
+        try:
+            with np.errstate(all="ignore"):
+                record = _record(recorded, session, shapes.part_id(file_id, len(found)))
+            found += [record] if record else []
+        except Unusable as reason:
+            left_out = str(reason)
+    if found and left_out:
+        found[0].payload["lacks_a_part"] = True
+    return found or left_out or "it holds no activity with a length"
 
 
 def _record(recorded: Recorded, session: Session, remote_id: str) -> Record | None:
@@ -46,7 +50,7 @@ def _record(recorded: Recorded, session: Session, remote_id: str) -> Record | No
     totals = _completed(session.totals, track, recorded)
     if not (totals.start and totals.timer_s):
         return None
-    if not shapes.EARLIEST + 10 * 366 * 86_400 < totals.start < time.time() + FUTURE_S:
+    if not repairs.date_is_possible(totals.start):
         raise Unusable("its date cannot be true, as when a device's clock was not set")
     fault = _fault(recorded, session)
     is_run = family(session.sport) == "run"
@@ -89,7 +93,7 @@ def _fault(recorded: Recorded, session: Session) -> Any:
 
 def _completed(given: Totals, track: Track, recorded: Recorded) -> Totals:
     """The device's own figures come first, since they are what the athlete saw."""
-    own = _of_track(track)
+    given = repairs.believable(given, own := _of_track(track), recorded.kind)
     if recorded.kind == "gpx" and len(track.times):
         own.timer_s = float(np.diff(track.times)[~is_pause(track.times, recorded.pauses)].sum())
     if recorded.is_cut and given.timer_s and recorded.kind == "fit":
@@ -169,5 +173,6 @@ def _laps(session: Session, track: Track, start: float) -> list[Payload]:
         own = {"avg_hr": part.mean("heartrate"), "max_hr": part.highest("heartrate"), "avg_watts": part.mean("watts")}
         own |= {"max_watts": part.highest("watts"), "cadence_rpm": part.mean("cadence", above=0)}
         given = {key: getattr(lap, key) or own.get(key) for key in (*own, "timer_s", "distance_m")}
-        laps.append(_tidied(given | {"start_s": lap.start and max(lap.start - start, 0)}))
+        given["start_s"] = lap.start and max(lap.start - start, 0)
+        laps.append(_tidied({key: value for key, value in given.items() if abs(value or 0) < MOST_OF_A_LAP}))
     return laps

@@ -7,7 +7,7 @@ import numpy as np
 from wearables.analysis.loads import Histogram
 from wearables.analysis.pace import MILE_M
 from wearables.analysis.sports import family
-from wearables.providers.files.normalize.track import Column, Track
+from wearables.providers.files.normalize.track import Column, Track, usual_step
 
 BEST_SECONDS = (1, 5, 10, 15, 30, 60, 120, 180, 300, 480, 600, 720, 900, 1200, 1800, 2400, 3600, 5400, 7200, 10_800)
 _OVER_GROUND = (400, 800, 1000, 1500, MILE_M, 2000, 3000, 4000, 5000, 8000, 10_000, 15_000, 21_097.5, 30_000, 42_195)
@@ -44,7 +44,7 @@ def histogram(track: Track, name: str, factor: float = 1) -> Histogram:
 
 def best_means(track: Track, name: str) -> dict[str, float]:
     """By the clock, so a pause counts as zero. A strap's short dropout does not."""
-    if name not in track.columns or not len(track.times):
+    if name not in track.columns or not len(track.times) or usual_step(track.times) > LONGEST_DROPOUT_S:
         return {}
     values, is_known = track.columns[name], ~np.isnan(track.columns[name])
     clock = np.arange(track.times[0], track.times[-1] + track.seconds[-1])

@@ -17,11 +17,15 @@ _NAMES = {
     "Hike": "hiking, 4, wanderung, wandern, randonnée, senderismo, excursionismo, escursione, trilha, хайкинг, "
     "ハイキング",
     "VirtualRide": "cycling virtual activity, 17, virtuelle radfahrt, virtuele fietsrit, vélo virtuel, "
-    "bicicleta virtual",
-    "VirtualRun": "running virtual activity, virtueller lauf, course virtuelle, carrera virtual",
-    "TrailRun": "running trail, trail running, traillauf, trail",
-    "MountainBikeRide": "cycling mountain, mountain biking, cycling downhill",
-    "GravelRide": "cycling gravel cycling, gravel cycling",
+    "bicicleta virtual, sortie virtuelle, pedalata virtuale, pedalada virtual, バーチャルライド",
+    "VirtualRun": "running virtual activity, virtueller lauf, course virtuelle, carrera virtual, "
+    "corsa virtuale, corrida virtual, virtuele hardloopsessie, バーチャルラン",
+    "TrailRun": "running trail, trail running, traillauf, trail, carrera de montaña, carrera por montaña, "
+    "corrida em trilha, トレイルランニング, トレイルラン",
+    "MountainBikeRide": "cycling mountain, mountain biking, cycling downhill, mountainbike-fahrt, mountainbikerit, "
+    "sortie en vtt, vtt, bicicleta de montaña, mountain bike, マウンテンバイクライド",
+    "GravelRide": "cycling gravel cycling, gravel cycling, gravel-fahrt, gravelrit, sortie gravel, gravel, "
+    "bicicleta gravel, グラベルライド",
     "EBikeRide": "e biking, cycling e bike fitness, e-bike-radfahrt, e-bike-fahrt, vélo électrique",
     "EMountainBikeRide": "cycling e bike mountain, e biking e bike mountain",
     "OpenWaterSwim": "swimming open water, open water swimming",
@@ -46,12 +50,19 @@ _NAMES = {
     "Other": "generic, unknown, all, multisport",
 }
 
+_WITH_ONE_NAME = (
+    *("BackcountrySki", "Badminton", "Crossfit", "Golf", "Handcycle", "Kayaking", "Kitesurf", "Pickleball"),
+    *("Racquetball", "RollerSki", "Sail", "Skateboard", "Soccer", "Squash", "Surfing", "TableTennis", "Tennis"),
+    *("Transition", "Velomobile", "VirtualRow", "Wheelchair", "Windsurf"),
+)
+
 
 def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name_key(name))
 
 
 _SPORTS = {_key(name): sport for sport, names in _NAMES.items() for name in (sport, *names.split(", "))}
+_SPORTS |= {_key(sport): sport for sport in _WITH_ONE_NAME}
 
 
 def known_sport(name: str) -> str | None:

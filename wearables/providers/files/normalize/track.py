@@ -89,16 +89,24 @@ class Track:
         return lists
 
 
+def runs_of(times: Column) -> list[Column]:
+    return np.split(times, np.flatnonzero(np.diff(times) > LONGEST_BREAK_S) + 1)
+
+
+def usual_step(times: Column) -> float:
+    return float(np.median(np.diff(times))) if len(times) > 2 else 0
+
+
 def _main_run(times: Column) -> Column:
     """A point's time can jump by decades."""
-    run: Column = max(np.split(times, np.flatnonzero(np.diff(times) > LONGEST_BREAK_S) + 1), key=len)
+    run = max(runs_of(times), key=len)
     return run[run <= run[0] + 10 * possible.LONGEST_ACTIVITY_H * 3600] if len(run) else run
 
 
 def _seconds(times: Column, pauses: list[tuple[float, float]]) -> Column:
     if not len(times):
         return times
-    seconds: Column = np.minimum(np.round(streams.weights(times.tolist())), 10 * streams.PAUSE_S)
+    seconds: Column = np.minimum(np.round(streams.weights(times.tolist())), 2 * LONGEST_STOP_S)
     for stop, resume in pauses:
         first, last = np.searchsorted(times, stop, "right"), np.searchsorted(times, resume)
         seconds[first:last] = 0
@@ -137,7 +145,9 @@ def _fixes(times: Column, lat: Column, lng: Column) -> NDArray[np.intp]:
 def is_pause(times: Column, pauses: list[tuple[float, float]]) -> NDArray[np.bool_]:
     """For each step between `times`."""
     resumed = np.searchsorted(times, np.floor([resume for _, resume in pauses]))
-    found: NDArray[np.bool_] = np.isin(np.arange(1, len(times)), resumed) | (np.diff(times) >= LONGEST_STOP_S)
+    # A satellite tracker's ordinary step is that long.
+    is_stop = np.diff(times) >= max(LONGEST_STOP_S, 3 * min(usual_step(times), 2 * LONGEST_STOP_S))
+    found: NDArray[np.bool_] = np.isin(np.arange(1, len(times)), resumed) | is_stop
     return found
 
 

@@ -1,18 +1,19 @@
-"""A process that reads files for an import."""
+"""A process that reads files for an import, until its parent closes the pipe or dies."""
 
-import multiprocessing
-import os
 import signal
-import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from wearables.providers.files.normalize import activities
 
 
-def end_with_parent() -> None:
-    """After a kill it would otherwise wait for work for ever. Ctrl+C is the parent's to handle."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
+def serve(pipe: Connection) -> None:
+    # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            file_id, content, is_damaged = pipe.recv()
+            try:
+                pipe.send(activities.records_in(content, file_id, is_damaged=is_damaged))
+            except Exception as error:  # noqa: BLE001 - the parent raises it
+                pipe.send(error)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from wearables.basics import lazy
 from wearables.basics.text import counted
 from wearables.providers.files import rows, shapes
+from wearables.providers.files.normalize.sports import known_sport
 from wearables.providers.files.readers import recognising, strava
 from wearables.providers.files.readers.unpacking import content_of
 from wearables.providers.records import Payload, Record
@@ -24,6 +25,7 @@ FAULTS = {
     "partial": "Kept what was there of {}: cut short, so the totals are the device's, but the streams may end early.",
     "damaged": "Kept {}, though the checksum is wrong, so any figure may be: get the file again.",
     "edited": "Kept the figures of {}, though Strava has another distance, as after cropping there.",
+    "lacking": "Left out a part of {}: its date cannot be true, as when a device's clock was not set.",
 }
 
 
@@ -43,17 +45,18 @@ class _Reading:
     intake: Intake
     _entries: dict[strava.Table, list[strava.Entry]] = field(default_factory=dict)
     _unused: dict[str, list[strava.Entry]] = field(default_factory=lambda: defaultdict(list))
-    """By the stem of their file."""
+    """By their file."""
     _copies: dict[str, list[Member]] = field(default_factory=lambda: defaultdict(list))
     _sports: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     _faulty: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    _unknown_sports: dict[str, None] = field(default_factory=dict)
     _tally: Tally = field(default_factory=lambda: Tally(""))
 
     def list_entries(self, table: strava.Table) -> None:
         self._entries[table] = strava.entries(table)
         for entry in self._entries[table]:
-            self._unused[strava.stem(entry.file)].append(entry)
+            self._unused[strava.file_key(entry.file)].append(entry)
 
     def read_files(self, members: list[Member]) -> None:
         """Everything is unpacked once beforehand, so that a bomb is found before the slow work."""
@@ -106,7 +109,9 @@ class _Reading:
         except ValidationError:
             self._skipped["its figures cannot be true"].append(members[0].name)
             return
-        for entry in (entry for member in members for entry in self._unused.pop(strava.stem(member.whole_name), [])):
+        for entry in (
+            entry for member in members for entry in self._unused.pop(strava.file_key(member.whole_name), [])
+        ):
             start = payloads[0]["start"] if isinstance(entry.start, str) else entry.start
             place = min(range(len(payloads)), key=lambda at: abs(payloads[at]["start"] - start))
             self._sports[entry.label][payloads[place]["sport"]] += 1
@@ -116,9 +121,13 @@ class _Reading:
             self._stage(Record(record.remote_id, record.day, payload, details=record.details))
         for fault in filter(None, {each["measures"].get("fault") for each in payloads}):
             self._faulty[fault].append(members[0].name)
+        if payloads[0].get("lacks_a_part"):
+            self._faulty["lacking"].append(members[0].name)
 
     def _stage(self, record: Record) -> None:
         self.intake.staging.add(self.intake.staging.layer(rows.SOURCE, rows.COLLECTION), record)
+        if record.payload.get("strava_id") and not known_sport(sport := record.payload["sport"]):
+            self._unknown_sports[sport] = None
         start = datetime.fromtimestamp(record.payload["start"], UTC)
         is_placed = "offset_s" in record.payload or record.payload.get("is_local_time")
         self._tally.count(record.day if is_placed else start.astimezone(self.intake.zone).date())
@@ -130,7 +139,9 @@ class _Reading:
         for table, entries in self._entries.items():
             tally, lacking = self.intake.report.tally(table.member.name), 0
             for entry in entries:
-                payload: Payload | str | None = entry.alone(sports) if strava.stem(entry.file) in self._unused else None
+                payload: Payload | str | None = (
+                    entry.alone(sports) if strava.file_key(entry.file) in self._unused else None
+                )
                 if isinstance(payload, str):
                     tally.skip(f"line {entry.line}", payload)
                     continue
@@ -151,6 +162,11 @@ class _Reading:
             is_routine = reason.endswith("file, not an activity") and len(names) > MOST_ROUTINE_NAMED
             notes.append(f"Skipped {f'each of {len(names):,} files' if is_routine else some_of(names)}: {reason}.")
         notes += [FAULTS[fault].format(some_of(names)) for fault, names in self._faulty.items()]
+        if self._unknown_sports:
+            notes.append(
+                f"Kept as sports of their own: {some_of(list(self._unknown_sports))}. If one is a kind of ride, run or "
+                "swim, set Strava to English and download the archive again."
+            )
         if span:
             self.intake.staging.layer(rows.SOURCE, rows.COLLECTION).spans.append(span)
             found = counted(self._tally.read, "activity", "activities")

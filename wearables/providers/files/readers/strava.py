@@ -38,7 +38,7 @@ OLDEST_FILE, OLDEST_FIGURES = 9, {"elapsed_s": ELAPSED, "timer_s": ELAPSED, "dis
 MOST_ROWS, MOST_LINES_ABOVE_HEADER = 100_000, 10
 # Less than any file of the same outing has.
 WORTH = 0.1
-MOST_DIFFERENCE = 0.15
+MOST_DIFFERENCE, MOST_KM_A_SECOND = 0.15, 0.02
 USUAL_FILE_PLACES = (10, 12)
 _HEADING = re.compile(r"[^\d{}\[\]:]+")
 _DECIMAL = re.compile(r"[0-9]{4,}([.,])[0-9]+|[0-9.,]+([.,])(?:[0-9]{1,2}|[0-9]{4,})")
@@ -97,9 +97,9 @@ class Entry:
         }
 
 
-def stem(name: str) -> str:
+def file_key(name: str) -> str:
     """Whether or not the file has been unzipped since."""
-    return name.replace("\\", "/").rpartition("/")[2].partition(".")[0]
+    return name.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".gz")
 
 
 def table_of(member: Member, *, by_any_name: bool) -> Table | None:
@@ -158,7 +158,17 @@ def entries(table: Table) -> list[Entry]:
     marks = Counter(match[1] or match[2] for match in found if match)
     # Seconds are whole, so where no figure shows a decimal mark, every mark is between thousands.
     mark = marks.most_common(1)[0][0] if marks else ""
-    return [_entry(table, line, cells, day_first, mark) for line, cells in rows]
+    read = [_entry(table, line, cells, day_first, mark) for line, cells in rows]
+    return _in_metres(read) if table.file == OLDEST_FILE else read
+
+
+def _in_metres(entries: list[Entry]) -> list[Entry]:
+    """The oldest tables do not name their unit, and a swim is in metres even among kilometres."""
+    timed = [each.figures for each in entries if {"distance_m", "elapsed_s"} <= set(each.figures)]
+    crawling = [each for each in timed if each["distance_m"] < MOST_KM_A_SECOND * each["elapsed_s"]]
+    for figures in crawling if 2 * len(crawling) > len(timed) else ():
+        figures["distance_m"] *= 1000
+    return entries
 
 
 def _entry(table: Table, line: int, cells: list[str], day_first: bool | None, mark: str) -> Entry:
