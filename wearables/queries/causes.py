@@ -12,7 +12,7 @@ from wearables.analysis.sports import is_kind_of
 from wearables.basics.days import DAY, Span, intersect
 from wearables.basics.text import quoted
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, daily, tags
+from wearables.queries import activities, daily, scoring, tags
 from wearables.queries.gaps import Provenance, synced_days_of
 from wearables.queries.series import Daily
 from wearables.sync.demand import Needs
@@ -124,6 +124,7 @@ def late_workouts(who: Authorised, span: Span, sport: str | None) -> Cause:
     found.provenance.notes += activities.withheld_notes(found.recorded, "so their days are left out")
     if any(loads.values()):
         found.provenance.notes.append("The day's training load is allowed for, so this is about the hour alone.")
+        found.provenance.notes += scoring.notes(found.recorded)
     kind = f" of type {quoted(sport)}" if sport else ""
     return Cause(
         LATE_WORKOUT, f"a workout{kind} that ended after {LATE_HOUR}:00", by_day, True, found.provenance, [loads]

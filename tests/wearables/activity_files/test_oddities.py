@@ -159,3 +159,12 @@ def test_best_efforts_say_where_old_files_are(sam, bring, assistant):
     bring(sam, {"run.gpx": gpx_file(START.replace(year=2019))})
 
     assert "the latest before is on 2019-03-04" in notes(assistant(sam).call("get_best_efforts"))
+
+
+def test_a_late_workouts_effect_says_that_the_load_allowed_for_is_an_estimate(ring, bring, assistant):
+    alex = ring()
+    bring(alex, {f"{ago}.fit": fit_file(alex.at(ago, 20 if ago % 2 else 9), watts=200) for ago in range(1, 5)})
+
+    answer = assistant(alex.sync()).text("analyze_effect", cause="late_workout")
+
+    assert "only estimates: FTP 200 W" in answer
