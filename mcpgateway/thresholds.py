@@ -24,8 +24,9 @@ def described(who: Authorised, by_sport: dict[str, Thresholds], provenance: Prov
         provenance.notes.append(f"No threshold is known, and the files allow no estimate. {scoring.REMEDY}")
     if guessed := scoring.estimates(by_sport.items()):
         provenance.notes.append(f"These are only estimates from the athlete's data: {guessed}. {scoring.REMEDY}")
-    if any(since for _, since, _ in listed(who.athlete)):
-        entries = [words for _, _, words in listed(who.athlete)]
+    entered = listed(who.athlete)
+    if any(since for _, since, _ in entered):
+        entries = [words for _, _, words in entered]
         more = f"; and {len(entries) - MOST_ENTRIES} more" if len(entries) > MOST_ENTRIES else ""
         provenance.notes.append(f"Entered: {'; '.join(entries[:MOST_ENTRIES])}{more}.")
     return [_of_sport(who, sport, known) for sport, known in by_sport.items()]

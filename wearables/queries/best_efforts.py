@@ -1,27 +1,25 @@
 """Best efforts from every source: a source's own curves, bettered by the activities that it does not have."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from wearables.access import Authorised
 from wearables.analysis.critical import Effort
-from wearables.analysis.sports import family, is_kind_of, sport_key
+from wearables.analysis.sports import family, is_kind_of
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
-from wearables.basics.text import quoted
 from wearables.models import Activity, Connection
 from wearables.providers.registry import provider_of, providers
 from wearables.queries import activities, impossible, one_activity, remedies, roles
-from wearables.queries.efforts import USUAL_SPORT, Basis, Best, Curve, Efforts, best_at, has_measure
+from wearables.queries.efforts import USUAL_SPORT, Basis, Best, Curve, Efforts, best_at, has_measure, sport_among
 
 FIGURES = {"power": "avg_watts", "hr": "avg_bpm", "pace": "distance_km"}
 
 
 def load(who: Authorised, kind: str | None, sport: str | None, span: Span) -> Efforts:
     keeper = next((each for each in who.connections if provider_of(each).curves), None)
-    own = [each for each in who.connections if roles.is_scored_here(each)]
+    own = roles.scored_here(who)
     if not (keeper or own):
         able = [name for name, each in providers().items() if each.curves or each.is_scored_here]
         raise UserError(remedies.unavailable(who, *able))
@@ -64,7 +62,8 @@ def _of_activities(
     who: Authorised, done: list[Activity], kind: str | None, asked: str | None, span: Span, earlier: Span
 ) -> Efforts:
     paces, types = one_activity.pace_units(who), Counter(each.sport for each in done if not each.is_stub)
-    sport = _sport_named(asked, types) if asked else _commonest(done, kind, span)
+    known = list(dict.fromkeys(["Ride", "Run", "Swim", *types]))
+    sport = sport_among(known, asked) if asked else _commonest(done, kind, span)
     fitting = {each for each in types if _is_alike(Activity(sport=each), sport)}
     alike = [each for each in done if each.sport in fitting]
     if not kind:
@@ -114,13 +113,6 @@ def _commonest(done: list[Activity], kind: str | None, span: Span) -> str:
     usual = USUAL_SPORT.get(kind or "")
     main = [each for each in sports if each in ("Ride", "Run", "Swim")]
     return usual if usual and (usual in sports or not sports) else (main or sports or ["Ride"])[0]
-
-
-def _sport_named(asked: str, types: Counter[str]) -> str:
-    known = list(dict.fromkeys(["Ride", "Run", "Swim", *types]))
-    with suppress(StopIteration):
-        return next(sport for sport in known if sport_key(sport) == sport_key(asked))
-    raise UserError(f"There are no curves for {quoted(asked)}: pass sport_type as one of {', '.join(known[:30])}.")
 
 
 def _curve(kind: str, done: list[Activity]) -> Curve:

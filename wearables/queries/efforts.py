@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from wearables.analysis.pace import MILE_M, PaceUnit
+from wearables.analysis.sports import sport_key
 from wearables.basics.days import Span
+from wearables.basics.errors import UserError
+from wearables.basics.text import quoted
 from wearables.models import Activity
 from wearables.queries import gaps
 
@@ -103,3 +106,10 @@ class Efforts:
 def best_at(curve: Curve, length: float) -> Best | None:
     """A mile is 1609.344 or 1609.34."""
     return next((best for at, best in curve.items() if abs(at - length) <= length * 0.0005), None)
+
+
+def sport_among(known: list[str], asked: str) -> str:
+    for sport in known:
+        if sport_key(sport) == sport_key(asked):
+            return sport
+    raise UserError(f"There are no curves for {quoted(asked)}: pass sport_type as one of {', '.join(known[:30])}.")

@@ -123,11 +123,10 @@ def report(who: Authorised, keys: Sequence[str], periods: Periods, sport: str | 
     caveats = _caveats(keys, comparisons)
     if stubs := sum(each.is_stub for each in done):
         caveats.append(f"withheld activities: {stubs}")
-    if set(keys) & {*FITNESS, "monotony", "strain"} and any(map(roles.is_scored_here, who.connections)):
+    if set(keys) & {*FITNESS, "monotony", "strain"} and roles.scored_here(who):
         scores = [each.score for each in done or activities.recorded_in(who, whole)]
-        caveats += (
-            ["load rests on an estimated threshold"] if any(each and each.is_estimated for each in scores) else []
-        )
+        if any(each and each.is_estimated for each in scores):
+            caveats.append("load rests on an estimated threshold")
     if set(keys) & set(FITNESS) - {"load"} and (
         first := own_fitness.warming_up_since(who, before(periods.measured).end)
     ):

@@ -47,6 +47,10 @@ def is_scored_here(connection: Connection) -> bool:
     return provider_of(connection).is_scored_here
 
 
+def scored_here(who: Authorised) -> list[Connection]:
+    return [each for each in who.connections if is_scored_here(each)]
+
+
 def fitness_keeper(readable: list[Connection]) -> Connection | None:
     """There is one series at a time: a source's own while it is connected, else the one that is worked out here."""
     able = [each for each in readable if provider_of(each).collection_of("ctl")]

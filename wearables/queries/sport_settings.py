@@ -12,17 +12,13 @@ from wearables.queries import activities, extent, one_activity, roles, threshold
 SPORTS = ("Ride", "Run", "Swim")
 
 
-def is_scored_here(who: Authorised) -> bool:
-    return any(map(roles.is_scored_here, who.connections))
-
-
 def sources(who: Authorised) -> list[str]:
-    return [each.source for each in who.connections if roles.is_scored_here(each)]
+    return [each.source for each in roles.scored_here(who)]
 
 
 def in_force(who: Authorised) -> dict[str, Thresholds]:
     """By sport: today's, or for a sport with no recent file, those of its last day."""
-    if not (is_scored_here(who) or who.athlete.thresholds):
+    if not (roles.scored_here(who) or who.athlete.thresholds):
         return {}
     today, rows = who.athlete.today(), Activity.objects.filter(connection__in=who.connections).exclude(measured="")
     last_days = {family(sport): day for sport, day in rows.order_by("day").values_list("sport", "day")}
@@ -39,10 +35,10 @@ def in_force(who: Authorised) -> dict[str, Thresholds]:
 
 def by_gear(who: Authorised) -> dict[str, list[Activity]]:
     """Imported activities, each counted once, by the gear that they name."""
-    if not is_scored_here(who):
+    if not roles.scored_here(who):
         return {}
     ever = Span(extent.first_day(who), who.athlete.today())
-    done = activities.distinct_in(who, [each for each in who.connections if roles.is_scored_here(each)], ever)
+    done = activities.distinct_in(who, roles.scored_here(who), ever)
     found, particulars = defaultdict(list), one_activity.as_recorded(who, done)
     for activity in done:
         if gear := particulars[activity.pk].gear:

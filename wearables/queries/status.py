@@ -123,11 +123,12 @@ def unreadable_notes(coverages: list[Coverage]) -> list[str]:
 def silent_gaps(who: Authorised, found: list[ConnectionStatus]) -> list[str]:
     """What is missing although the sync works."""
     today, notes = who.athlete.today(), []
-    for each in (each for each in found if each.state == "ok"):
+    working = [each for each in found if each.state == "ok"]
+    recorded = activities.recorded_in(who, Span.ending(today, RECENT_DAYS)) if working else []
+    for each in working:
         last = each.extent.last_day
         if last and (today - last).days >= SILENT_AFTER_DAYS:
             notes.append(f"{each.connection.label} syncs, but has had no data since {last}.")
-        recorded = activities.recorded_in(who, Span.ending(today, RECENT_DAYS))
         recent = [activity for activity in recorded if activity.connection_id == each.connection.pk]
         notes += activities.withheld_notes([a for a in recent if a.is_stub], f"in the last {RECENT_DAYS} days")
     return notes

@@ -11,7 +11,7 @@ from wearables.basics.text import counted, name_key, quoted
 from wearables.models import Activity
 from wearables.providers.intervals.account import INTERVALS
 from wearables.providers.intervals.queries import profile, setup, workouts
-from wearables.queries import daily, sport_settings, status, training
+from wearables.queries import daily, roles, sport_settings, status, training
 from wearables.queries.gaps import Provenance
 
 
@@ -48,7 +48,7 @@ def get_sport_settings(call: Call) -> Result:
     """Use for current FTP, LTHR, maximum heart rate and threshold pace by sport, with zones in W, bpm and pace."""
     who, own = call.who, sport_settings.in_force(call.who)
     body, provenance = {}, Provenance()
-    if _is_linked(who) or not (own or sport_settings.is_scored_here(who)):
+    if _is_linked(who) or not (own or roles.scored_here(who)):
         groups, provenance = profile.thresholds(who)
         sports = setup.Sports.of(setup.training_source(who))
         body["sports"] = [_group(group, sports) for group in groups]
@@ -90,7 +90,7 @@ def _group(group: profile.Thresholds, sports: setup.Sports) -> Result:
 def get_gear(call: Call) -> Result:
     """Use for bikes, shoes and components: lifetime distance, hours and service reminders."""
     who, named = call.who, sport_settings.by_gear(call.who)
-    needs_it = _is_linked(who) or not sport_settings.is_scored_here(who)
+    needs_it = _is_linked(who) or not roles.scored_here(who)
     gear, provenance = profile.gear(who) if needs_it else ([], Provenance(sport_settings.sources(who)))
     if named:
         provenance.notes.append("Gear with no id is that of Strava's archive, added up over the imported activities.")

@@ -18,13 +18,14 @@ class Command(BaseCommand):
         add_athlete_option(parser)
 
     def handle(self, *, athlete: str | None, clear: bool, **options: object) -> None:
-        connections = [connection for who in chosen_athletes(athlete) for connection in who.connections]
+        chosen = chosen_athletes(athlete)
         if clear:
-            self.for_each(chosen_athletes(athlete), Task.Kind.CLEAR, clear_cache)
+            self.for_each(chosen, Task.Kind.CLEAR, clear_cache)
             return
         rows = [
             (connection.athlete, connection.label, *row, f"{size / 1e6:.1f}")
-            for connection in connections
+            for who in chosen
+            for connection in who.connections
             for *row, size in connection.documents.filter(superseded=False)
             .values_list("collection")
             .annotate(Count("pk"), Min("day"), Max("day"), size=Sum(Length("body")))

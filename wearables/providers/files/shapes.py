@@ -68,3 +68,7 @@ def day_of(start: float, offset_s: int | None) -> date:
 def part_id(file_id: str, place: int) -> str:
     """Of one of a file's sports."""
     return f"{file_id}-{place + 1}" if place else file_id
+
+
+def is_fit(content: bytes) -> bool:
+    return content[8:12] == b".FIT"

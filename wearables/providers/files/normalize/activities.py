@@ -28,7 +28,7 @@ MOST_OF_A_LAP = 1e7
 def records_in(content: bytes, file_id: str, *, is_damaged: bool = False) -> list[Record] | str:
     """Or why there are none. `is_damaged` is the verdict of the checksum around the file."""
     try:
-        recorded = (fit if content[8:12] == b".FIT" else tracks).read(content)
+        recorded = (fit if shapes.is_fit(content) else tracks).read(content)
     except Unusable as reason:
         return str(reason)
     recorded.is_damaged |= is_damaged

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from wearables.providers.files.readers import strava
+from wearables.providers.files.shapes import is_fit
 from wearables.transfer.archive import Member
 
 GZIP_MARK = b"\x1f\x8b"
@@ -56,4 +57,4 @@ def _below(member: Member, roots: set[str], *, through_zips: bool = False) -> st
 def _looks_like_one(member: Member) -> bool:
     with member.open() as stream:
         head = stream.read(4096)
-    return head[8:12] == b".FIT" or head.startswith(GZIP_MARK) or bool(_XML_ROOT.search(head.replace(b"\0", b"")))
+    return is_fit(head) or head.startswith(GZIP_MARK) or bool(_XML_ROOT.search(head.replace(b"\0", b"")))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from wearables.basics.errors import UserError
 from wearables.providers.files.readers.recognising import GZIP_MARK
+from wearables.providers.files.shapes import is_fit
 from wearables.transfer import archive
 from wearables.transfer.archive import MB, Member
 
@@ -31,7 +32,7 @@ def content_of(member: Member) -> Content:
     with member.open() as stream:
         data = stream.read(MOST_BYTES + 1)
     content = _gunzipped(member, data) if data.startswith(GZIP_MARK) else Content(data)
-    if content.data[8:12] != b".FIT" and b"<!ENTITY" in content.data[:MB].replace(b"\0", b""):
+    if not is_fit(content.data) and b"<!ENTITY" in content.data[:MB].replace(b"\0", b""):
         raise UserError(f"{member.name} declares XML entities, as no device does, so nothing was stored: leave it out.")
     return content
 

@@ -4,16 +4,13 @@ import hashlib
 from collections import Counter
 
 from wearables.access import Authorised
-from wearables.analysis.sports import sport_key
 from wearables.basics.days import DAY, Span
-from wearables.basics.errors import UserError
-from wearables.basics.text import quoted
 from wearables.models import Activity, Connection
 from wearables.providers.intervals import details, shapes
 from wearables.providers.intervals.queries.setup import Sports, training_source
 from wearables.providers.registry import provider_of
 from wearables.queries import activities
-from wearables.queries.efforts import USUAL_SPORT, Basis, Best, Curve, Efforts, has_measure
+from wearables.queries.efforts import USUAL_SPORT, Basis, Best, Curve, Efforts, has_measure, sport_among
 
 
 def best_efforts(who: Authorised, kind: str | None, sport_asked: str | None, span: Span) -> Efforts:
@@ -99,7 +96,4 @@ def _chosen_sport(kind: str | None, asked: str | None, sports: Sports, recorded:
         done = [sport for sport in done if kind != "pace" or sports.paces.of(sport)]
         does_usual = any(usual in group and sport in group for group in groups for sport in done)
         asked = usual if usual and (does_usual or not done) else (done or known)[0]
-    for sport in known:
-        if sport_key(sport) == sport_key(asked):
-            return sport
-    raise UserError(f"There are no curves for {quoted(asked)}: pass sport_type as one of {', '.join(known[:30])}.")
+    return sport_among(known, asked)
