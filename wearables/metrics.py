@@ -11,6 +11,7 @@ Value = float | str
 Aggregation = Literal["mean", "sum", "min", "max", "last", "clock"]
 
 CUSTOM_PREFIX = "custom_"
+GUEST_MARK = "@"
 FITNESS = ("ctl", "atl", "form", "form_pct", "ramp_rate", "load")
 TRAINING = ("distance_km", "moving_h", "climb_m", "sessions")
 VOLUME = (*TRAINING, "load")
@@ -119,6 +120,7 @@ _METRICS = (
     Metric("lowest_hr", "Lowest heart rate asleep", "bpm", 0, _PULSE, "lower", least_spread=1.5),
     Metric("avg_breath", "Breathing rate asleep", "/min", 1, (4, 60), "lower", least_spread=0.35),
     Metric("temp_deviation_c", "Temperature against own baseline", "°C", 2, (-10, 10), "lower", least_spread=0.15),
+    Metric("skin_temp_c", "Skin temperature asleep", "°C", 2, (25, 43), "lower", least_spread=0.15),
     Metric("bedtime", "Went to bed, by the local clock", "", 0, _MINUTES, aggregation="clock"),
     Metric("wake_time", "Got up, by the local clock", "", 0, _MINUTES, aggregation="clock"),
     Metric("utc_offset_h", "Local clock against UTC on waking", "h", 2, (-14, 14), aggregation="last"),
@@ -161,6 +163,13 @@ _METRICS = (
     Metric("recovery_high_min", "Time in high recovery", "min", 0, _MINUTES, "higher", accumulates=True),
     _words("stress_summary", "The day's stress: restored, normal or stressful"),
     _words("resilience", "Resilience: limited, adequate, solid, strong or exceptional"),
+    Metric("garmin_stress", "Garmin's mean stress level", "0-100", 0, (0, 100), "lower", accumulates=True),
+    Metric("body_battery_max", "Garmin's Body Battery at its highest", "0-100", 0, (1, 100), "higher"),
+    Metric("body_battery_min", "Garmin's Body Battery at its lowest", "0-100", 0, (1, 100), "higher", accumulates=True),
+    _score("garmin_sleep_score", "Garmin's sleep score"),
+    Metric("whoop_recovery_pct", "WHOOP's recovery", "%", 0, (0, 100), "higher"),
+    Metric("whoop_sleep_pct", "WHOOP's sleep performance", "%", 0, (0, 100), "higher"),
+    Metric("whoop_strain", "WHOOP's day strain", "0-21", 1, (0, 21), accumulates=True),
     Metric("cardiovascular_age", "Cardiovascular age", "years", 0, (10, 110), "lower"),
     Metric("vo2_max", "VO2 max", "ml/kg/min", 1, (10, 100), "higher"),
     Metric("ctl", "Fitness: 42-day weighted load", "", 1, _LOAD, aggregation="last"),
@@ -179,6 +188,7 @@ _METRICS = (
     Metric("strain", "Load times monotony, for 7 days", "", 0, (0, 1_000_000), aggregation="last"),
     Metric("eftp_w", "Estimated cycling threshold power", "W", 0, (20, 800), "higher", "last"),
     Metric("hrv_sdnn", "HRV (SDNN)", "ms", 0, (1, 500), "higher", least_spread=0.05, log_scale=True),
+    Metric("daytime_sdnn", "HRV (SDNN) while awake", "ms", 0, (1, 500), "higher", accumulates=True, log_scale=True),
     Metric("resting_hr", "Resting heart rate", "bpm", 0, _PULSE, "lower", least_spread=1.5),
     Metric("weight_kg", "Weight", "kg", 1, (15, 400)),
     Metric("body_fat_pct", "Body fat", "%", 1, (1, 80)),
@@ -246,10 +256,20 @@ def metric_for(key: str, *, holds_text: bool = False) -> Metric:
     )
 
 
+def guest_key(key: str, guest: str) -> str:
+    """How a source stores a value that another maker's device wrote into it. Its own have no `guest`."""
+    return f"{key}{GUEST_MARK}{guest}" if guest else key
+
+
+def metric_key(stored_key: str) -> str:
+    return stored_key if stored_key.startswith(CUSTOM_PREFIX) else stored_key.partition(GUEST_MARK)[0]
+
+
 def validated(values: Mapping[str, Value | None]) -> dict[str, Value]:
     """Drop gaps and impossible readings. Those that have `LIMITS` are judged when read, so that they can be named."""
     return {
-        key: value
-        for key, value in values.items()
-        if value is not None and (metric_for(key).accepts(value) or (key in LIMITS and not isinstance(value, str)))
+        stored_key: value
+        for stored_key, value in values.items()
+        if value is not None
+        and (metric_for(key := metric_key(stored_key)).accepts(value) or (key in LIMITS and not isinstance(value, str)))
     }

@@ -13,6 +13,7 @@ from wearables.metrics import Metric
 WINDOW_DAYS = 60
 WINDOW = WINDOW_DAYS * DAY
 FEWEST_DAYS = 14
+FEWEST_FOR_A_DEVIATION = 5
 USUAL_SDS = 2.0
 MAD_TO_SD = 1.4826
 
@@ -66,3 +67,13 @@ class Baselines:
         centre = statistics.median(values)
         spread = MAD_TO_SD * statistics.median([abs(value - centre) for value in values])
         return Baseline(centre, max(spread, self._least_spread), self._log_scale, len(values))
+
+
+def deviations(series: Mapping[date, float]) -> dict[date, float]:
+    """Each value less the median of the 60 days before it."""
+    days, found = sorted(series), {}
+    values = [series[day] for day in days]
+    for place, day in enumerate(days):
+        if len(before := values[bisect_left(days, day - WINDOW) : place]) >= FEWEST_FOR_A_DEVIATION:
+            found[day] = round(values[place] - statistics.median(before), 3)
+    return found

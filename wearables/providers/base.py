@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from wearables.analysis.nights import NightRecord
 from wearables.basics.days import Span
-from wearables.metrics import CUSTOM_PREFIX
+from wearables.metrics import CUSTOM_PREFIX, metric_key
 from wearables.models import Connection, Coverage
 from wearables.providers.records import Batch, Facts, Payload, Record, Row, Values
 
@@ -72,6 +72,8 @@ class Collection:
     """Older days are fetched only when asked for. None is all history."""
     utc_days: bool = False
     """Each document holds the `samples` of one UTC day, so a local day draws on its neighbours."""
+    is_placed_by_zone: bool = False
+    """Its records have only instants. Each is filed within a day of the athlete's, which follows their zone."""
     day_turns_at_h: int = 0
     occasional: bool = False
     """Most days have no record, so a day without one is not worth a note."""
@@ -86,7 +88,11 @@ class Collection:
 
     @property
     def follows_zone(self) -> bool:
-        return self.utc_days or self.is_loose
+        return self.draws_on_neighbours or self.is_loose
+
+    @property
+    def draws_on_neighbours(self) -> bool:
+        return self.utc_days or self.is_placed_by_zone
 
     @property
     def has_bedtimes(self) -> bool:
@@ -94,7 +100,7 @@ class Collection:
         return "bedtime" in self.metrics
 
     def holds(self, metric: str) -> bool:
-        return metric in self.metrics or (self.has_custom_metrics and metric.startswith(CUSTOM_PREFIX))
+        return metric_key(metric) in self.metrics or (self.has_custom_metrics and metric.startswith(CUSTOM_PREFIX))
 
 
 @dataclass(frozen=True)
@@ -167,12 +173,16 @@ class Provider:
     device: str = ""
     """What people call it, such as "ring"."""
     relays: str = ""
-    """Its nights are other devices' copies. Those of the source named here follow that source's sharing."""
+    """It can hold copies of this source's values, which follow that source's sharing."""
+    has_guests: bool = False
+    """Beside its own device's data it holds that of others: values by `guest_key`, activities by their `device`."""
     api: Api | None = None
     """Only sources with one are synced."""
     files: Files | None = None
     terms: Terms | None = None
     """With these, nothing is shared until the athlete has chosen."""
+    night: Callable[[Connection, date, str], NightRecord] | None = None
+    """Where a night takes more than one day's records of one collection. The last argument is a guest, or empty."""
     streams: Callable[[Connection, Activity], Recording] | None = None
     laps: Callable[[Connection, Activity], tuple[list[Interval], list[str]]] | None = None
     """With notes."""
@@ -192,6 +202,11 @@ class Provider:
     def in_prose(self) -> str:
         """As in "the ring's data"."""
         return f"the {self.device}" if self.device else self.label
+
+    @property
+    def only_relays(self) -> bool:
+        """Its nights are copies, and it does not say of which device."""
+        return bool(self.relays) and not self.has_guests
 
     @property
     def can_be_withheld(self) -> bool:

@@ -32,8 +32,12 @@ def night_record(who: Authorised, day: date, figures: Daily) -> NightRecord | No
     """Its stages and curves, from the device that gave its bedtime. None where that gives only a night's totals."""
     bedtimes = figures.series.get("bedtime")
     for connection in who.connections:
-        home = provider_of(connection).collection_of("bedtime")
-        if bedtimes and bedtimes.source == connection.source and home and home.night:
+        provider = provider_of(connection)
+        if not (bedtimes and bedtimes.source == connection.source and (home := provider.collection_of("bedtime"))):
+            continue
+        if provider.night:
+            return provider.night(connection, day, "")
+        if home.night:
             documents = connection.documents.filter(collection=home.name, day=day, superseded=False)
             return home.night([document.payload for document in documents])
     return None

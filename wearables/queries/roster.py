@@ -121,13 +121,13 @@ class Standing:
         preferred = self.who.athlete.preferred_source
         heard = {signal.source for signal in self.latest_signals} & {preferred} if preferred else set()
         source = next(iter([each for each in sources if each.source in heard] or sources), None)
-        explains_silence = source.provider in faults if source and not provider_of(source).relays else bool(faults)
+        explains_silence = source.provider in faults if source and not provider_of(source).only_relays else bool(faults)
         broken = [Reason(60, f"sync broken: {text}") for text in faults.values()]
         return broken if explains_silence or source is None else broken + self._no_night(source)
 
     def _no_night(self, source: Connection) -> list[Reason]:
         provider = provider_of(source)
-        if self.night or (provider.relays and not self.latest_night):
+        if self.night or (provider.only_relays and not self.latest_night):
             return []
         if any(status.state == "syncing" for status in self.connections):
             return []

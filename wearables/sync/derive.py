@@ -12,14 +12,14 @@ from django.db import transaction
 
 from wearables import metrics
 from wearables.basics import fast_json
-from wearables.basics.days import DAY
+from wearables.basics.days import DAY, Span
 from wearables.models import Activity, Athlete, Connection, DailyMetrics, Event, Tag, Task
 from wearables.models.connections import current_derivation
 from wearables.providers import sound
 from wearables.providers.base import Collection
 from wearables.providers.records import ActivityRow, EventRow, Facts, Payload, TagRow
 from wearables.providers.registry import provider_of
-from wearables.sync import layers, lease
+from wearables.sync import layers, lease, temperature
 from wearables.tasks.running import Progress, unwatched
 
 ROW_MODELS: dict[type, Any] = {TagRow: Tag, ActivityRow: Activity, EventRow: Event}
@@ -137,7 +137,7 @@ def _zone(connection: Connection) -> ZoneInfo:
 
 
 def _with_neighbours(days: set[date], collection: Collection) -> set[date]:
-    return {day + step * DAY for day in days for step in (-1, 0, 1)} if collection.utc_days else days
+    return {day + step * DAY for day in days for step in (-1, 0, 1)} if collection.draws_on_neighbours else days
 
 
 def _payloads(connection: Connection, collection: Collection, days: set[date]) -> dict[int, Payload]:
@@ -178,3 +178,5 @@ def _derive_daily(connection: Connection, changed: list[Collection], days: set[d
         unique_fields=["connection", "day"],
         update_fields=["values"],
     )
+    if temperature.ABSOLUTE in touched:
+        temperature.derive_deviations(connection, Span(min(days), max(days)))

@@ -11,9 +11,9 @@ from tests.support.workouts import fit_file, gpx_file, strava_row, strava_table,
 from wearables.basics.errors import UserError
 from wearables.models import Activity
 from wearables.people import thresholds
-from wearables.providers.files import rows as file_rows
-from wearables.providers.files.normalize.activities import records_in
 from wearables.providers.files.readers import pool
+from wearables.recordings import rows as file_rows
+from wearables.recordings.normalize.activities import records_in
 from wearables.simulator.oura import records
 
 pytestmark = pytest.mark.usefixtures("direct")

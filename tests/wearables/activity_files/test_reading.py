@@ -21,8 +21,8 @@ from tests.support.workouts import (
 )
 from wearables.basics.errors import UserError
 from wearables.models import Activity, Document
-from wearables.providers.files.normalize import activities
 from wearables.providers.files.readers import strava_dates
+from wearables.recordings.normalize import activities
 from wearables.simulator.files import fit
 from wearables.transfer.archive import MB
 

@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.files import import_file
 from tests.support.mcp import notes, rows
-from wearables.providers.files.normalize import figures, fit
-from wearables.providers.files.normalize.activities import records_in
-from wearables.providers.files.normalize.track import Track
+from wearables.recordings.normalize import figures, fit
+from wearables.recordings.normalize.activities import records_in
+from wearables.recordings.normalize.track import Track
 from wearables.simulator.files import fit as writer
 
 pytestmark = pytest.mark.usefixtures("direct")

@@ -1,12 +1,13 @@
 from wearables.metrics import FITNESS
 from wearables.providers.base import Collection, Files, Provider
-from wearables.providers.files import recordings, rows, shapes
+from wearables.providers.files.names import COLLECTION, SOURCE
 from wearables.providers.files.readers import files, recognising
 from wearables.providers.records import reader
 from wearables.queries import own_fitness
+from wearables.recordings import rows, shapes, stored
 
 ACTIVITIES = Collection(
-    rows.COLLECTION,
+    COLLECTION,
     "activity",
     reader(shapes.Activity),
     metrics=FITNESS,
@@ -18,7 +19,7 @@ ACTIVITIES = Collection(
     is_scored_here=True,
 )
 FILES = Provider(
-    rows.SOURCE,
+    SOURCE,
     "Activity files",
     {ACTIVITIES.name: ACTIVITIES},
     device="file import",
@@ -28,8 +29,8 @@ FILES = Provider(
         files.read,
         when_missing="has no activity files: import FIT, TCX or GPX files, or Strava's archive, on their page.",
     ),
-    streams=recordings.recording,
-    laps=recordings.laps,
+    streams=stored.recording,
+    laps=stored.laps,
     particulars=rows.particulars,
     corrections=own_fitness.CORRECTIONS,
 )

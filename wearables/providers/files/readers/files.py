@@ -9,11 +9,12 @@ from pydantic import ValidationError
 
 from wearables.basics import lazy
 from wearables.basics.text import counted
-from wearables.providers.files import rows, shapes
-from wearables.providers.files.normalize.sports import known_sport
+from wearables.providers.files.names import COLLECTION, SOURCE
 from wearables.providers.files.readers import recognising, strava
 from wearables.providers.files.readers.unpacking import content_of
 from wearables.providers.records import Payload, Record
+from wearables.recordings import shapes
+from wearables.recordings.normalize.sports import known_sport
 from wearables.transfer import archive
 from wearables.transfer.archive import Member
 from wearables.transfer.report import Tally, some_of
@@ -93,7 +94,7 @@ class _Reading:
 
     def _stored(self, file_id: str) -> list[Record]:
         """What an earlier import made of the same bytes, whose streams are still here."""
-        stored = partial(self.intake.stored, rows.SOURCE, rows.COLLECTION)
+        stored = partial(self.intake.stored, SOURCE, COLLECTION)
         first = stored(file_id)
         sessions = first.payload.get("sessions") if first and first.payload.get("reader") == shapes.READER else None
         if not (first and isinstance(sessions, int) and sessions <= MOST_SPORTS_REMEMBERED):
@@ -125,7 +126,7 @@ class _Reading:
             self._faulty["lacking"].append(members[0].name)
 
     def _stage(self, record: Record) -> None:
-        self.intake.staging.add(self.intake.staging.layer(rows.SOURCE, rows.COLLECTION), record)
+        self.intake.staging.add(self.intake.staging.layer(SOURCE, COLLECTION), record)
         if record.payload.get("strava_id") and not known_sport(sport := record.payload["sport"]):
             self._unknown_sports[sport] = None
         start = datetime.fromtimestamp(record.payload["start"], UTC)
@@ -168,7 +169,7 @@ class _Reading:
                 "swim, set Strava to English and download the archive again."
             )
         if span:
-            self.intake.staging.layer(rows.SOURCE, rows.COLLECTION).spans.append(span)
+            self.intake.staging.layer(SOURCE, COLLECTION).spans.append(span)
             found = counted(self._tally.read, "activity", "activities")
             where = f" in {counted(files, 'file')}" if files and not self._entries else ""
             notes.append(f"Found {found}{where}, {span}.")

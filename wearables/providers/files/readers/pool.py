@@ -12,9 +12,9 @@ from multiprocessing.connection import Connection, wait
 from typing import cast
 
 from wearables.basics.errors import UserError
-from wearables.providers.files.normalize import activities, worker
 from wearables.providers.files.readers.unpacking import content_of
 from wearables.providers.records import Record
+from wearables.recordings.normalize import activities, worker
 from wearables.transfer.archive import MB, Member
 
 # Each takes about 60 MB.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from wearables.providers.files.readers import strava
-from wearables.providers.files.shapes import is_fit
+from wearables.recordings.shapes import is_fit
 from wearables.transfer.archive import Member
 
 GZIP_MARK = b"\x1f\x8b"

@@ -12,10 +12,10 @@ from itertools import islice
 from wearables.basics.decoding import open_text
 from wearables.basics.errors import UserError
 from wearables.basics.text import clean
-from wearables.providers.files import shapes
-from wearables.providers.files.normalize.sports import known_sport, sport_named
 from wearables.providers.files.readers import strava_dates
 from wearables.providers.records import Payload
+from wearables.recordings import shapes
+from wearables.recordings.normalize.sports import known_sport, sport_named
 from wearables.transfer.archive import Member
 from wearables.transfer.tables.csv_tables import LONGEST_LINE, SEPARATORS, CsvTable, column_key
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from wearables.basics.errors import UserError
 from wearables.providers.files.readers.recognising import GZIP_MARK
-from wearables.providers.files.shapes import is_fit
+from wearables.recordings.shapes import is_fit
 from wearables.transfer import archive
 from wearables.transfer.archive import MB, Member
 

@@ -1,12 +1,12 @@
 """Which of a day's sleep records make the night."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from wearables.analysis.nights import SHORTEST_NIGHT_S, asleep_span, clock_minutes
 from wearables.providers.oura.shapes import Sleep
 from wearables.providers.records import Values, scaled
 
 IGNORED_TYPES = ("rest", "deleted")
-SHORTEST_NIGHT_S = 2 * 3600
 DURATIONS = {
     "total_h": "total_sleep_duration",
     "deep_h": "deep_sleep_duration",
@@ -57,11 +57,8 @@ def sleep(records: list[Sleep]) -> Values:
 
 def _asleep_span(record: Sleep) -> str:
     """By the local clock, from falling asleep to getting up."""
-    moments = (
-        record.bedtime_start + timedelta(seconds=min(record.latency or 0, 86_400)),
-        record.bedtime_end or record.bedtime_start,
-    )
-    return ":".join(str((moment.date() - record.day).days * 1440 + _clock_minutes(moment)) for moment in moments)
+    fell_asleep = record.bedtime_start + timedelta(seconds=min(record.latency or 0, 86_400))
+    return asleep_span(fell_asleep, record.bedtime_end or record.bedtime_start, record.day)
 
 
 def _asleep_s(record: Sleep) -> float:
@@ -85,8 +82,8 @@ def _night(parts: list[Sleep]) -> Values:
         "lowest_hr": longest.lowest_heart_rate,
         "avg_breath": longest.average_breath,
         "temp_deviation_c": longest.readiness.temperature_deviation if longest.readiness else None,
-        "bedtime": _clock_minutes(min(part.bedtime_start for part in parts)),
-        "wake_time": _clock_minutes(woke),
+        "bedtime": clock_minutes(min(part.bedtime_start for part in parts)),
+        "wake_time": clock_minutes(woke),
         "utc_offset_h": (woke.utcoffset() or timedelta()) / timedelta(hours=1),
     }
 
@@ -94,7 +91,3 @@ def _night(parts: list[Sleep]) -> Values:
 def _total_hours(parts: list[Sleep], field: str) -> float | None:
     seconds = [getattr(part, field) for part in parts]
     return None if None in seconds else sum(seconds) / 3600
-
-
-def _clock_minutes(moment: datetime) -> int:
-    return moment.hour * 60 + moment.minute

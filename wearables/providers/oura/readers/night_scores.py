@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wearables.providers.oura.normalize.night import IGNORED_TYPES, SHORTEST_NIGHT_S
+from wearables.analysis.nights import SHORTEST_NIGHT_S
+from wearables.providers.oura.normalize.night import IGNORED_TYPES
 from wearables.providers.records import Payload
 
 _KEPT = ("score", "contributors", "temperature_deviation", "temperature_trend_deviation")

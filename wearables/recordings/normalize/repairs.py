@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from wearables.providers.files import shapes
-from wearables.providers.files.normalize.recorded import Session, Totals
-from wearables.providers.files.normalize.track import LONGEST_BREAK_S, runs_of
+from wearables.recordings import shapes
+from wearables.recordings.normalize.recorded import Session, Totals
+from wearables.recordings.normalize.track import LONGEST_BREAK_S, runs_of
 
 FUTURE_S = 86_400
 # With less, it is a stray reading of the clock.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wearables.analysis import possible, streams
-from wearables.providers.files.normalize.recorded import Point
+from wearables.recordings.normalize.recorded import Point
 
 Column = NDArray[np.float64]
 EARTH_M = 6_371_000

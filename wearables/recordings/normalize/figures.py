@@ -7,7 +7,7 @@ import numpy as np
 from wearables.analysis.loads import Histogram
 from wearables.analysis.pace import MILE_M
 from wearables.analysis.sports import family
-from wearables.providers.files.normalize.track import Column, Track, usual_step
+from wearables.recordings.normalize.track import Column, Track, usual_step
 
 BEST_SECONDS = (1, 5, 10, 15, 30, 60, 120, 180, 300, 480, 600, 720, 900, 1200, 1800, 2400, 3600, 5400, 7200, 10_800)
 _OVER_GROUND = (400, 800, 1000, 1500, MILE_M, 2000, 3000, 4000, 5000, 8000, 10_000, 15_000, 21_097.5, 30_000, 42_195)

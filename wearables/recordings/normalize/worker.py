@@ -4,7 +4,7 @@ import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from wearables.providers.files.normalize import activities
+from wearables.recordings.normalize import activities
 
 
 def serve(pipe: Connection) -> None:

@@ -11,7 +11,7 @@ from defusedxml.ElementTree import XMLParser
 
 from wearables.basics.decoding import decode_file
 from wearables.basics.text import clean
-from wearables.providers.files.normalize.recorded import (
+from wearables.recordings.normalize.recorded import (
     MOST_POINTS,
     Point,
     Recorded,
@@ -20,7 +20,7 @@ from wearables.providers.files.normalize.recorded import (
     Unusable,
     add_point,
 )
-from wearables.providers.files.normalize.sports import sport_named
+from wearables.recordings.normalize.sports import sport_named
 
 KINDS = {"TrainingCenterDatabase": "tcx", "gpx": "gpx"}
 POINTS = ("Trackpoint", "trkpt")

@@ -8,10 +8,8 @@ from wearables.basics import fast_json
 from wearables.basics.text import clean
 from wearables.models import Connection
 from wearables.providers.activities import Particulars
-from wearables.providers.files import shapes
 from wearables.providers.records import ActivityRow, Payload
-
-SOURCE, COLLECTION = "files", "activities"
+from wearables.recordings import shapes
 
 
 def activity(payload: Payload) -> ActivityRow:

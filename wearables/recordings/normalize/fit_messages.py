@@ -8,7 +8,7 @@ from typing import Any
 
 import fitdecode
 
-from wearables.providers.files.normalize.recorded import MOST_POINTS, Point, Unusable, add_point
+from wearables.recordings.normalize.recorded import MOST_POINTS, Point, Unusable, add_point
 
 DEGREES = 180 / 2**31
 KEPT = {"file_id", "session", "lap", "length", "event", "activity", "sport", "zones_target", "user_profile"}

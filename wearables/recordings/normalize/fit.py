@@ -12,9 +12,9 @@ import numpy as np
 from wearables.analysis import loads
 from wearables.analysis.sports import family
 from wearables.basics.text import clean
-from wearables.providers.files.normalize.fit_messages import Message, Messages, messages_in
-from wearables.providers.files.normalize.recorded import Point, Recorded, Session, Totals, Unusable
-from wearables.providers.files.normalize.sports import sport_named
+from wearables.recordings.normalize.fit_messages import Message, Messages, messages_in
+from wearables.recordings.normalize.recorded import Point, Recorded, Session, Totals, Unusable
+from wearables.recordings.normalize.sports import sport_named
 
 FIT_EPOCH = 631_065_600
 SINCE_POWER_ON_BELOW = 0x10000000

@@ -10,14 +10,15 @@ import orjson
 from wearables.analysis.loads import MOST_BREAKS, Measures
 from wearables.analysis.sports import family
 from wearables.analysis.zones import Kind
-from wearables.providers.files import shapes
-from wearables.providers.files.normalize import figures, fit, repairs, tracks
-from wearables.providers.files.normalize.recorded import Recorded, Session, Totals, Unusable
-from wearables.providers.files.normalize.track import Track, is_pause
 from wearables.providers.records import Payload, Record
+from wearables.recordings import shapes
+from wearables.recordings.normalize import figures, fit, repairs, tracks
+from wearables.recordings.normalize.recorded import Recorded, Session, Totals, Unusable
+from wearables.recordings.normalize.track import Track, is_pause
 
 # GPX has no timer and no laps, and its distance is only that between positions.
 WORTH = {"fit": 1.1, "tcx": 1.0, "gpx": 0.6}
+WORTH_OF_A_LISTING = 0.9
 WORTH_OF_A_STREAM = {"watts": 0.8, "heartrate": 0.1, "distance": 0.1}
 WORTH_IF_FAULTY, WORTH_WITHOUT_STREAMS = 0.8, 0.3
 SHORTEST_BREAK_S = 600
@@ -36,7 +37,7 @@ def records_in(content: bytes, file_id: str, *, is_damaged: bool = False) -> lis
     for session in (part for whole in recorded.sessions for part in repairs.outings(whole)):
         try:
             with np.errstate(all="ignore"):
-                record = _record(recorded, session, shapes.part_id(file_id, len(found)))
+                record = record_of(recorded, session, shapes.part_id(file_id, len(found)))
             found += [record] if record else []
         except Unusable as reason:
             left_out = str(reason)
@@ -45,7 +46,8 @@ def records_in(content: bytes, file_id: str, *, is_damaged: bool = False) -> lis
     return found or left_out or "it holds no activity with a length"
 
 
-def _record(recorded: Recorded, session: Session, remote_id: str) -> Record | None:
+def record_of(recorded: Recorded, session: Session, remote_id: str) -> Record | None:
+    """None for what has no length. A source that lists workouts without files describes each as a session."""
     track = Track.of(session.points, recorded.pauses)
     totals = _completed(session.totals, track, recorded)
     if not (totals.start and totals.timer_s):
@@ -137,7 +139,7 @@ def _measures(recorded: Recorded, session: Session, track: Track, totals: Totals
         worth for name, worth in WORTH_OF_A_STREAM.items() if name in track.columns and not track.is_thin(name)
     )
     return Measures(
-        worth=seconds * richness * WORTH[recorded.kind] * (WORTH_IF_FAULTY if fault else 1),
+        worth=seconds * richness * WORTH.get(recorded.kind, WORTH_OF_A_LISTING) * (WORTH_IF_FAULTY if fault else 1),
         normalized_watts=totals.normalized_watts,
         pulses=pulses,
         bests={

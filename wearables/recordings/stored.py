@@ -8,8 +8,8 @@ from wearables.analysis.streams import Sample
 from wearables.basics.errors import UserError
 from wearables.models import Activity, Connection
 from wearables.providers.activities import Interval, Recording
-from wearables.providers.files import shapes
 from wearables.providers.records import Shape
+from wearables.recordings import shapes
 
 Reading = Annotated[float, Field(ge=-1e9, le=1e9)]
 

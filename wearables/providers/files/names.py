@@ -1,0 +1,1 @@
+SOURCE, COLLECTION = "files", "activities"
