@@ -27,7 +27,7 @@ Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
   sync             Fetch now, history included
   cache            Show what is stored, or forget what can be fetched again
   rebuild          Derive all figures again from the stored records
-  importdata       Import activity files, Strava's or Oura's export, or one of this server
+  importdata       Import activity files, or an export: Apple Health, WHOOP, Oura, Strava, this server's
   imports          List an athlete's imports, or undo one
   tasks            List imports and other long work, or cancel one
   exportdata       Write all of an athlete's data to a ZIP

@@ -10,7 +10,7 @@ from wearables.analysis.zones import Kind, Range
 from wearables.basics.days import DAY, Span
 from wearables.models import Activity, Connection, Event
 from wearables.providers.activities import Particulars, named
-from wearables.queries import daily, events, one_activity, scoring
+from wearables.queries import daily, events, one_activity, scoring, stand_ins
 from wearables.queries.events import Entry
 from wearables.queries.gaps import Provenance
 
@@ -23,6 +23,10 @@ RESTING_ON = {
     "distance_km": ("grade_adjusted_pace",),
 }
 ZONE_KINDS: tuple[Kind, ...] = ("power", "hr", "pace")
+
+
+def night_keys(who: Authorised) -> list[str]:
+    return stand_ins.as_measured(who, NIGHT, only_alike=True)
 
 
 def summary(activity: Activity, paces: PaceUnits) -> Result:
@@ -130,7 +134,7 @@ def in_full(who: Authorised, activity: Activity, connection: Connection, provena
         provenance.notes += more.notes
     provenance.notes += scoring.notes([activity])
     body.setdefault("climb_m", rounded(activity.climb_m))
-    nights = daily.load_if_any(who, NIGHT, Span(activity.day, activity.day + DAY))
+    nights = daily.load_if_any(who, night_keys(who), Span(activity.day, activity.day + DAY))
     for name, later in NIGHTS_AROUND.items():
         day = activity.day + later
         body[name] = nights.shown_on(day) or ("still to come" if day > who.athlete.today() else "no data")

@@ -16,7 +16,7 @@ from wearables.basics.errors import UserError
 from wearables.basics.text import quoted, suggestion
 from wearables.basics.vocabulary import canonical_key
 from wearables.models import Activity, Event
-from wearables.queries import daily, events, roles
+from wearables.queries import daily, events, roles, stand_ins
 from wearables.queries.gaps import Provenance
 from wearables.queries.one_activity import pace_units, particulars
 
@@ -43,7 +43,8 @@ FURTHER: dict[str, Kind] = {
 }
 PLAN = {"plan.name": TEXT, "plan.description": TEXT, **_numbers("plan.moving_min plan.load plan.compliance_pct")}
 ZONES = {f"{kind}_z{zone}_min": NUMBER for kind in figures.ZONE_KINDS for zone in range(1, 11)}
-NIGHTS = {f"{night}.{key}": NUMBER for night in figures.NIGHTS_AROUND for key in figures.NIGHT}
+NIGHT_KEYS = stand_ins.with_all_alike(figures.NIGHT)
+NIGHTS = {f"{night}.{key}": NUMBER for night in figures.NIGHTS_AROUND for key in NIGHT_KEYS}
 KINDS = USUAL | FURTHER | PLAN | ZONES | NIGHTS
 WHOLES = ("minutes_in_zones", "plan", *figures.NIGHTS_AROUND)
 """Columns that hold several figures, as in `get_activity`."""
@@ -81,7 +82,7 @@ def _key(word: str) -> str:
     raise UserError(
         f"Activities have no key {quoted(word)}.{suggestion(key, KINDS)} A filter is like {EXAMPLE}, and the keys are "
         f"{', '.join(USUAL | FURTHER | PLAN)}, hr_z2_min (any zone, also power_ and pace_), "
-        f"and night_before.KEY or night_after.KEY for {', '.join(figures.NIGHT)}."
+        f"and night_before.KEY or night_after.KEY for {', '.join(NIGHT_KEYS)}."
     )
 
 
@@ -136,7 +137,7 @@ def _plans(who: Authorised) -> dict[tuple[str, str], Event]:
 
 
 def _add_nights(who: Authorised, activities: Sequence[Activity], rows: list[Result], span: Span) -> Provenance:
-    nights = daily.load_if_any(who, figures.NIGHT, Span(span.start, span.end + DAY))
+    nights = daily.load_if_any(who, figures.night_keys(who), Span(span.start, span.end + DAY))
     for activity, row in zip(activities, rows, strict=True):
         for name, later in figures.NIGHTS_AROUND.items():
             _add_whole(row, name, nights.shown_on(activity.day + later))

@@ -10,7 +10,7 @@ from mcpgateway.tools.daily import SCORES
 from wearables.access import Access, Authorised
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
-from wearables.queries import daily
+from wearables.queries import daily, stand_ins
 
 MIME_TYPE = "application/json"
 METRICS = (*SCORES, "total_h", "avg_hrv", "lowest_hr", "temp_deviation_c", "steps")
@@ -44,7 +44,7 @@ def read(access: Access, uri: str) -> Result:
     who, period = _locate(access, uri)
     days_ago, length = PERIODS[period]
     span = Span.ending(who.athlete.today() - days_ago * DAY, length)
-    return daily_table(who, daily.load(who, METRICS, span), "day")
+    return daily_table(who, daily.load(who, stand_ins.as_measured(who, METRICS), span), "day")
 
 
 def _parts(uri: str) -> tuple[str, str, str]:

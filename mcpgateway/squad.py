@@ -13,7 +13,7 @@ from wearables.analysis.shown import shown
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.metrics import VOLUME, Metric, metric_for
-from wearables.queries import periods
+from wearables.queries import periods, stand_ins
 from wearables.queries.keys import known_keys
 from wearables.queries.periods import Comparison, Periods, Report
 from wearables.queries.roster import Standing, standings
@@ -45,14 +45,17 @@ def headline(standing: Standing, context: list[str]) -> Result:
 def report(call: Call, everyone: list[Authorised]) -> Result:
     sport, offset = call["sport_type"], call["offset"] or 0
     keys = _keys(everyone, call["metrics"]) if call["metrics"] else list(OF_A_SPORT if sport else WEEKLY_REPORT)
-    own = _periods(call, everyone)
+    own, each_ones = _periods(call, everyone), {who.athlete.pk: keys for who in everyone}
+    if not call["metrics"]:
+        each_ones = {who.athlete.pk: stand_ins.as_measured(who, keys) for who in everyone}
+        keys = list(dict.fromkeys([*keys, *(key for measured in each_ones.values() for key in measured)]))
     usual = mode(own.values())
     if usual.measured.end >= min(who.athlete.today() for who in everyone) - DAY:
         periods.refresh(everyone, keys)
     found = standings(everyone, lambda who: own[who.athlete.pk].measured.end, lambda who: own[who.athlete.pk].summed)
     reports = [
-        (each, periods.report(each.who, _granted(each.who, keys), own[each.who.athlete.pk], sport))
-        for each in found[offset:]
+        (each, periods.report(each.who, _granted(each.who, each_ones[pk]), own[pk], sport))
+        for each, pk in ((each, each.who.athlete.pk) for each in found[offset:])
     ]
     metrics = [metric_for(key) for key in keys]
     if any("form_pct" in each.comparisons for _, each in reports) and "form_pct" not in keys:

@@ -13,13 +13,17 @@ from wearables.analysis.shown import shown
 from wearables.basics.days import DAY, Span
 from wearables.metrics import Aggregation, Metric, Value
 from wearables.queries import any_metric
-from wearables.queries.series import Daily, Series
+from wearables.queries.series import Daily, Series, Stretch
 
 Grouping = Bucket | Literal["weekday"]
 Groups = dict[str, list[date]]
 """The days of each row, by its label."""
 
-MOST_NAMED = 4
+MOST_NAMED, MOST_STRETCHES = 4, 8
+CHANGE_NOTE = (
+    "The device changes in this range, and devices read differently: a step there is no change in the athlete. "
+    "Compare only within one device; overall stats, and rows across the change, mix them."
+)
 AGGREGATION_WORDS = {"sum": "total", "min": "lowest", "max": "highest", "last": "last"}
 
 
@@ -32,6 +36,18 @@ def _column(series: Series, days: list[date]) -> list[Value | None]:
 
 
 def statistics(series: Series) -> Result:
+    figures = _statistics(series)
+    parts = {
+        device: _statistics(each) for device, each in series.by_device.items() if series.stretches and each.numbers
+    }
+    if len(parts) < 2:
+        return figures
+    # A slope across a change of device would show the devices.
+    figures.pop("trend_per_week", None)
+    return figures | {"by_device": {device: {"n": own["n"], "mean": own["mean"]} for device, own in parts.items()}}
+
+
+def _statistics(series: Series) -> Result:
     metric, numbers = series.metric, series.numbers
     if metric.aggregation == "clock":
         times = summary.unwrap_clock(numbers).values()
@@ -61,8 +77,32 @@ def sources_of(filled: list[Series]) -> Result:
     """Which metric came from which device, where they differ."""
     keys: dict[str, list[str]] = {}
     for series in filled:
-        keys.setdefault(series.source, []).append(series.metric.key)
-    return {"sources": keys} if len(keys) > 1 else {}
+        for source in dict.fromkeys(each.source for each in series.by_device.values()):
+            keys.setdefault(source, []).append(series.metric.key)
+    return results.compact({"sources": keys if len(keys) > 1 else None, "devices": _devices(filled)})
+
+
+def _devices(filled: list[Series]) -> list[Result]:
+    """Each stretch's device, where that changes or is not the source's own. Alike metrics share their fullest's."""
+    alike: dict[tuple[str, ...], list[Series]] = {}
+    for series in sorted(filled, key=lambda each: -len(each.values)):
+        if series.stretches or series.guest:
+            alike.setdefault(tuple(each.device for each in series.stretches) or (series.device,), []).append(series)
+    found = []
+    for fullest, *others in alike.values():
+        whole = Stretch(Span(min(fullest.values), max(fullest.values)), fullest.source, fullest.device)
+        is_all = len(others) + 1 == len(filled)
+        keys = None if is_all else [each.metric.key for each in (fullest, *others)]
+        for at, each in enumerate((fullest.stretches or (whole,))[-MOST_STRETCHES:]):
+            stretch = {"device": each.device, "from": each.span.start, "to": each.span.end}
+            found.append(results.compact(stretch | {"metrics": None if at else keys}))
+    return found
+
+
+def change_notes(filled: list[Series]) -> list[str]:
+    most = max((len(series.stretches) for series in filled), default=0)
+    latest = f" devices has the last {MOST_STRETCHES} stretches of {most}." if most > MOST_STRETCHES else ""
+    return [CHANGE_NOTE + latest] if most else []
 
 
 def daily_table(who: Authorised, daily: Daily, bucket: Grouping | None, *, name_empty: bool = True) -> Result:
@@ -121,7 +161,7 @@ def table_of_groups(
     elif name_empty and (empty := [key for key, series in daily.series.items() if not series.values]):
         notes.append(f"No values in this range for {', '.join(empty)}.")
 
-    return results.answer(who, body, daily.provenance, notes)
+    return results.answer(who, body, daily.provenance, change_notes(filled) + notes)
 
 
 def _add_means(table: Result, filled: list[Series], groups: Groups) -> None:

@@ -10,7 +10,7 @@ from wearables.analysis.shown import shown
 from wearables.analysis.week import WeeklyHrv
 from wearables.basics.days import Span
 from wearables.metrics import CATALOGUE
-from wearables.queries import daily, events, one_day, readiness, tags
+from wearables.queries import daily, events, one_day, readiness, stand_ins, tags
 from wearables.queries.gaps import Provenance
 from wearables.queries.verdict import Verdict
 
@@ -67,6 +67,7 @@ def of_day(verdict: Verdict) -> Result:
 def _figures(signal: readiness.Signal) -> Result:
     metric, baseline = signal.metric, signal.baseline
     figures: Result = {"value": shown(metric, signal.value), "unit": metric.unit, "source": signal.source}
+    figures |= results.compact({"device": signal.guest})
     if baseline is None:
         return figures | {"status": "no baseline yet"}
     usual_range = [shown(metric, baseline.low), shown(metric, baseline.high)]
@@ -74,7 +75,7 @@ def _figures(signal: readiness.Signal) -> Result:
 
 
 def values_on(who: Authorised, day: date, keys: list[str], provenance: Provenance) -> Result:
-    loaded = daily.load_if_any(who, [*keys, *RATINGS], Span(day, day))
+    loaded = daily.load_if_any(who, [*stand_ins.as_measured(who, keys, only_alike=True), *RATINGS], Span(day, day))
     provenance.add(loaded.provenance)
     figures = results.compact(loaded.shown_on(day))
     ratings = {key: _rating(key, figures.pop(key)) for key in RATINGS if key in figures}

@@ -129,6 +129,7 @@ _METRICS = (
     Metric("sleep_debt_h", "Sleep debt over 14 days", "h", 1, (0, 200), "lower", "last"),
     Metric("sleep_regularity", "Sleep regularity index over 14 days", "-100 to 100", 0, (-100, 100), "higher", "last"),
     Metric("hrv_7d", "HRV over seven nights (geometric mean)", "ms", 1, (1, 400), "higher", "last"),
+    Metric("hrv_sdnn_7d", "HRV (SDNN) over seven nights (geometric mean)", "ms", 1, (1, 500), "higher", "last"),
     Metric("hrv_cv_pct", "Variation of ln(HRV) over seven nights", "%", 1, (0, 1000), "lower", "last"),
     _score("sleep_score", "Sleep score"),
     _score("total_sleep_score", "Sleep contributor: duration"),

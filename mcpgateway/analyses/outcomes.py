@@ -9,14 +9,15 @@ from wearables.analysis.regression import Outcome
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.metrics import FITNESS, VOLUME, metric_for
-from wearables.queries import any_metric, cycle, daily
+from wearables.queries import any_metric, cycle, daily, devices, roles
 from wearables.queries.conditions import drop_note_on_today, incomplete_days
 from wearables.queries.derived import DERIVED
 from wearables.queries.keys import known_keys
 from wearables.queries.series import Daily, Series
 
 MOST_METRICS = 8
-USUAL = (("total_h",), ("avg_hrv", "hrv_sdnn"), ("lowest_hr", "resting_hr"))
+HRV = ("avg_hrv", "hrv_sdnn")
+USUAL = (("total_h",), HRV, ("lowest_hr", "resting_hr"))
 USUAL_FOR_A_SPORT = ("distance_km", "moving_h")
 ASSOCIATION = (
     "These are associations in one person's data: other things that changed at the same time may explain them."
@@ -41,35 +42,27 @@ def load(call: Call, span: Span, *, sport_is_used: bool = False) -> Daily:
         keys = list(USUAL_FOR_A_SPORT)
     elif not keys:
         has = daily.without_notes(who, [key for group in USUAL for key in group], span).series
-        keys = [next((key for key in group if key in has and has[key].values), group[0]) for group in USUAL]
+        keys = [_fullest(group, has) for group in USUAL]
+        measured = [key for key in HRV if key in has and has[key].values and key not in keys]
+        if measured and len(roles.devices(who)) > 1:
+            call.notes.append(f"{measured[0]} is another device's measure of HRV: pass it in metrics to test it.")
     sport = None if sport_is_used and not set(keys) & set(VOLUME) else call["sport_type"]
-    loaded = any_metric.load(who, keys, span, sport)
-    loaded.provenance.notes += _device_notes(who, loaded)
-    return loaded
+    return devices.one_each(any_metric.load(who, keys, span, sport))
+
+
+def _fullest(group: Sequence[str], has: dict[str, Series]) -> str:
+    """The first that has half as many days as any."""
+    days = {key: len(has[key].values) for key in group if key in has}
+    return next((key for key, count in days.items() if 2 * count >= max(days.values())), group[0])
 
 
 def earlier(who: Authorised, loaded: Daily, days: int) -> dict[str, dict[date, float]]:
     """By metric, the same device's values from before the range."""
     keys = [key for key, series in loaded.series.items() if series.values and key not in VOLUME]
     found = daily.without_notes(who, keys, Span.ending(loaded.span.start - DAY, days)).series if keys else {}
-    return {key: series.on_a_line for key, series in found.items() if series.source == loaded.series[key].source}
-
-
-def _device_notes(who: Authorised, loaded: Daily) -> list[str]:
-    unused = set()
-    for connection in who.connections if len(who.connections) > 1 else []:
-        rows = daily.visible_days(who, connection, loaded.span)
-        for key, series in loaded.series.items():
-            if (
-                connection.source != series.source
-                and sum(key in row and day not in series.values for day, row in rows.items()) > 7
-            ):
-                unused.add(key)
-    change = (
-        "another device has values on other days. They are not used, since a change of device looks like a "
-        "change in the athlete."
-    )
-    return [f"For {', '.join(sorted(unused))}, {change}"] if unused else []
+    return {
+        key: own.on_a_line for key, series in found.items() if (own := series.by_device.get(loaded.series[key].device))
+    }
 
 
 def of(

@@ -5,7 +5,7 @@ from functools import partial
 from mcpgateway import results
 from mcpgateway.parameters import ATHLETE, SPORT_TYPE, date_range
 from mcpgateway.registry import Call, Illustrated, Result, tool
-from mcpgateway.tables import sources_of, statistics
+from mcpgateway.tables import change_notes, sources_of, statistics
 from mcpgateway.tools import efforts
 from mcpgateway.tools.metrics import METRICS, span_for
 from wearables.analysis.shown import shown
@@ -47,7 +47,7 @@ def get_metric_chart(call: Call) -> Result | Illustrated:
     loaded, panels = charts.metric_panels(who, keys, span_for(call, keys), call["sport_type"])
     figures = {panel.series.metric.key: _panel_figures(panel) for panel in panels}
     body = {"period": results.period(loaded.span), "metrics": figures} | sources_of([panel.series for panel in panels])
-    result = results.answer(who, body, loaded.provenance)
+    result = results.answer(who, body, loaded.provenance, change_notes([panel.series for panel in panels]))
     if empty := [key for key in keys if key not in figures]:
         results.add_note(result, f"Nothing to draw for {', '.join(empty)}: no numbers in this range.")
     if not panels:

@@ -13,7 +13,7 @@ from wearables.analysis import course
 from wearables.analysis.nights import NightRecord, Sleep
 from wearables.basics.days import Span
 from wearables.providers.registry import providers
-from wearables.queries import daily, one_day, readiness
+from wearables.queries import daily, one_day, readiness, stand_ins
 from wearables.queries.gaps import Provenance
 
 KEYS = (*SLEEP, "wake_time", "in_bed_h", "utc_offset_h")
@@ -28,7 +28,7 @@ MINUTE = timedelta(minutes=1)
 def get_night(call: Call) -> Result:
     """Use to walk through one night, dated by waking: stages, HRV and pulse by the clock."""
     who, day = call.who, call.day
-    loaded = daily.load(who, daily.with_measured_pulse(who, KEYS), Span(day, day))
+    loaded = daily.load(who, stand_ins.as_measured(who, KEYS), Span(day, day))
     filled = [series for series in loaded.series.values() if day in series.values]
     body: Result = {"date": day, **loaded.shown_on(day), **sources_of(filled)}
     record, provenance = one_day.night_record(who, day, loaded), loaded.provenance
@@ -45,7 +45,7 @@ def _with_its_course(call: Call, body: Result, record: NightRecord, main: Sleep,
     body |= _lowest_pulse(main, zone, body.get("lowest_hr"), provenance)
     if len(record.parts) > 1:
         body["parts"] = results.table_of([_stay(part) for part in record.parts])
-    provenance.notes += _lacking(record) + _clock_changes(record, zone)
+    provenance.notes += (list(record.notes) or _lacking(record)) + _clock_changes(record, zone)
     for stage_min, curve_min in STEPS_MIN:
         stages, curves = _stages(record, zone, stage_min), _curves(record, zone, curve_min)
         result = results.answer(who, body | results.compact({"stages": stages, "curves": curves}), provenance)
@@ -92,7 +92,7 @@ def _curves(record: NightRecord, zone: tzinfo, minutes: int) -> Result | None:
         rows += [
             [_clock(at, part, zone), rounded(hrv.get(at)), rounded(pulse.get(at))] for at in sorted({*hrv, *pulse})
         ]
-    return results.table(("from", "rmssd_ms", "hr_bpm"), rows) if rows else None
+    return results.table(("from", f"{record.hrv_measure}_ms", "hr_bpm"), rows) if rows else None
 
 
 def _lowest_pulse(main: Sleep, zone: tzinfo, lowest_hr: float | None, provenance: Provenance) -> Result:

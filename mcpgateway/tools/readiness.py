@@ -9,7 +9,7 @@ from wearables.queries import events, one_day, roles
 from wearables.queries.gaps import Provenance
 
 NO_PLAN = "The plan needs an Intervals.icu connection."
-NO_TRAINING = "Fitness, form and the plan need an Intervals.icu connection. Imported activity files give the first two."
+NO_TRAINING = "Fitness, form and the plan need an Intervals.icu connection. Workouts from elsewhere give the first two."
 
 
 @tool("Training readiness", ATHLETE, DATE)

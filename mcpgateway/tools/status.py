@@ -26,7 +26,9 @@ def _athlete(who: Authorised) -> Result:
     athlete = who.athlete
     connected = {connection.provider for connection in who.all_connections}
     absent = [name for name in providers() if name not in connected]
-    notes = [remedies.unavailable(who, name) for name in absent if not connected or who.is_withheld(name)]
+    notes = [remedies.unshared_note(who, name) for name in absent if who.is_withheld(name)]
+    if not connected:
+        notes = [remedies.unavailable(who, *absent)]
     connections = status.statuses(who)
     notes += status.silent_gaps(who, connections)
     if athlete.zone_is_fallback:

@@ -11,7 +11,7 @@ from wearables.basics.days import DAY, Span, intersect
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted, quoted
 from wearables.models import Activity, Connection
-from wearables.queries import activities, daily, events, one_activity, races, roles, scoring, training
+from wearables.queries import activities, daily, events, one_activity, races, roles, scoring, stand_ins, training
 from wearables.queries.gaps import Provenance, synced_days_of
 from wearables.queries.series import Daily
 from wearables.queries.training import Totals
@@ -55,7 +55,9 @@ def get_training_summary(call: Call) -> Result:
 
 def _tables(call: Call, whole: Totals, periods: Periods, bucket: Bucket, provenance: Provenance) -> Result:
     lived, has_training = _lived(whole), bool(activities.recorders(call.who))
-    nights = daily.load_if_any(call.who, NIGHTS if call["with_sleep"] and lived else (), lived or whole.span)
+    nights = daily.load_if_any(
+        call.who, stand_ins.as_measured(call.who, NIGHTS) if call["with_sleep"] and lived else (), lived or whole.span
+    )
     provenance.add(nights.provenance)
     rows, by_sport = [], []
     for label, (part, _) in periods.items():

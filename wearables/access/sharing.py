@@ -41,8 +41,12 @@ def is_open(athlete: Athlete, source: Provider) -> bool:
     return source.name not in athlete.withheld and all(each.shared for each in own)
 
 
-def relay_of(source: str) -> Provider | None:
-    return next((each for each in providers().values() if each.relays == source), None)
+def relays_of(source: str) -> list[Provider]:
+    return [each for each in providers().values() if each.relays == source]
+
+
+def relays_named(source: str) -> str:
+    return " or ".join(each.label for each in relays_of(source))
 
 
 def may_open(athlete: Athlete, subject: str, user: User | None) -> bool:

@@ -79,6 +79,8 @@ def metric_chart(name: str, span: Span, panels: list[Panel], size: Size = CHAT) 
                 _bars(axis, series, BLUE)
             else:
                 _line(axis, series, BLUE)
+            for stretch in series.stretches[1:]:
+                axis.axvline(day_number(stretch.span.start) - 0.5, color=ORANGE, label="Change of device")
             if metric.aggregation == "clock":
                 axis.yaxis.set_major_locator(MaxNLocator(5, steps=[1.5, 3, 6]))
                 axis.yaxis.set_major_formatter(FuncFormatter(lambda m, _: f"{int(m // 60 % 24):02}:{int(m % 60):02}"))

@@ -107,9 +107,9 @@ def remaining_copies(athlete: Athlete, erased: Connection | None = None) -> list
     """What an erase does not reach, for saying so beforehand. Without `erased`, the whole athlete goes."""
     found = []
     if erased:
-        source, relay = provider_of(erased), sharing.relay_of(erased.provider)
-        copy = athlete.connections.filter(provider=relay.name).first() if relay else None
-        if copy and (copy.ring_fields != [] or athlete.former_ring_fields):
+        source = provider_of(erased)
+        copies = athlete.connections.filter(provider__in=[each.name for each in sharing.relays_of(source.name)])
+        for copy in (each for each in copies if each.ring_fields != [] or athlete.former_ring_fields):
             readers = "Assistants can read them, unless you say No under Sharing"
             if source.name in athlete.withheld:
                 readers = "They stay withheld from assistants"

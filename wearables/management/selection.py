@@ -16,7 +16,7 @@ def chosen_athletes(name: str | None) -> list[Authorised]:
 
 def add_sharing_options(parser: CommandParser) -> None:
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--share", action="store_const", const=True, help="assistants may read the ring's data")
+    choice.add_argument("--share", action="store_const", const=True, help="assistants may read an Oura ring's data")
     choice.add_argument(
         "--no-share", action="store_const", const=False, dest="share", help="store it, but keep it from assistants"
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from wearables.access import Authorised
+from wearables.access import Authorised, guests
 from wearables.analysis.choosing import Outing, copies
 from wearables.analysis.sports import is_kind_of
 from wearables.basics.days import Span
@@ -197,7 +197,7 @@ def ignored_notes(activities: list[Activity]) -> list[str]:
 
 def none_in(who: Authorised, span: Span) -> str:
     """For a span without activities: where the nearest is."""
-    days = Activity.objects.filter(connection__in=who.connections).values_list("day", flat=True)
+    days = guests.readable_activities(who, who.connections).values_list("day", flat=True)
     if earlier := days.filter(day__lt=span.start).order_by("-day").first():
         return f"No activity is stored for {span}: the latest before is on {earlier}."
     if later := days.filter(day__gt=span.end).order_by("day").first():

@@ -1,16 +1,18 @@
 """Any catalogue metrics, stored or derived."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from wearables.access import Authorised
+from wearables.analysis import stretches
 from wearables.analysis.rolling import FORTNIGHT
 from wearables.basics.days import DAY, Span
-from wearables.metrics import CATALOGUE, FITNESS, TRAINING
+from wearables.metrics import CATALOGUE, FITNESS, TRAINING, Value
 from wearables.queries import activities, daily, volume
 from wearables.queries.derived import DERIVED
 from wearables.queries.gaps import Provenance
-from wearables.queries.series import Daily, Series
+from wearables.queries.series import Daily, Series, joined
 
 
 def load(who: Authorised, keys: Sequence[str], span: Span, sport: str | None = None) -> Daily:
@@ -55,15 +57,24 @@ def _derive(who: Authorised, key: str, span: Span, provenance: Provenance) -> Se
     inputs = daily.without_notes(who, derived.inputs, Span(span.start - (FORTNIGHT - 1) * DAY, span.end))
     if derived.inputs[0] not in inputs.series:
         return None
-    values = derived.compute(who, inputs)
     if inputs.provenance.notes:
         # What was left out before the range, or of a second input, bears on the range too.
         before = Span.ending(span.start - DAY, derived.days - 1)
         provenance.add(daily.without_notes(who, derived.inputs, before).provenance)
         provenance.add(daily.without_notes(who, derived.inputs[1:], span).provenance)
-    return Series(
-        CATALOGUE[key], inputs.series[derived.inputs[0]].source, {d: v for d, v in values.items() if d in span}
-    )
+    base, parts = inputs.series[derived.inputs[0]], {}
+    for device, own in base.by_device.items():
+        alike = {name: each.by_device[device] for name, each in inputs.series.items() if device in each.by_device}
+        values = derived.compute(who, replace(inputs, series=alike))
+        in_span: dict[date, Value] = {day: value for day, value in values.items() if day in span}
+        parts[device] = Series(CATALOGUE[key], own.source, in_span, device=device, guest=own.guest)
+    whole = stretches.filling(inputs.span, [each.span for each in base.stretches])
+    taken = [
+        (parts[each.device], Span(days[0], days[-1]))
+        for each, part in zip(base.stretches, whole, strict=False)
+        if (days := [day for day in parts[each.device].values if day in part])
+    ]
+    return joined(taken[0][0] if taken else parts[base.device], taken)
 
 
 def inventory(who: Authorised) -> dict[str, list[date]]:

@@ -8,7 +8,7 @@ from wearables.access import Authorised
 from wearables.analysis.baseline import WINDOW_DAYS, Baseline, Baselines
 from wearables.basics.days import DAY, Span
 from wearables.metrics import FITNESS, TRAINING
-from wearables.queries import any_metric, daily, events, races, roles
+from wearables.queries import any_metric, daily, events, feeds, races, roles
 from wearables.queries.series import Daily, Series
 
 
@@ -47,11 +47,10 @@ def metric_panels(
     """A panel for each metric that has numbers."""
     loaded = any_metric.load(who, keys, span, sport)
     drawable = [series for series in loaded.series.values() if series.numbers or series.projected]
-    devices = {each.source: f"{each.label}, invented" if each.sandbox else each.label for each in who.connections}
     return loaded, [
         Panel(
             series,
-            devices[series.source],
+            devices_of(who, series),
             _band(who, series),
             sport if series.metric.key in (*TRAINING, "load") else None,
         )
@@ -59,14 +58,20 @@ def metric_panels(
     ]
 
 
+def devices_of(who: Authorised, series: Series) -> str:
+    used = [feeds.named(who, each) for each in series.by_device.values()]
+    return ", then ".join(f"{feed.device}, invented" if feed.connection.sandbox else feed.device for feed in used)
+
+
 def _band(who: Authorised, series: Series) -> dict[date, Baseline]:
     # A level that training is meant to move, a total and a clock time have no usual range.
     if series.metric.aggregation != "mean" or not series.numbers:
         return {}
-    span = Span(min(series.numbers), max(series.numbers))
-    connection = next(each for each in who.connections if each.source == series.source)
-    lead_in = daily.sound_days(who, connection, [series.metric.key], Span.ending(span.start - DAY, WINDOW_DAYS)).days
-    numbers = {day: v for day, row in lead_in.items() if isinstance(v := row.get(series.metric.key), int | float)}
-    numbers |= series.numbers
-    baselines = Baselines(numbers, series.metric)
-    return {day: usual for day in span if (usual := baselines.before(day))}
+    band: dict[date, Baseline] = {}
+    for own in (each for each in series.by_device.values() if each.numbers):
+        span, key = Span(min(own.numbers), max(own.numbers)), own.metric.key
+        lead_in = feeds.sound_days(who, feeds.named(who, own), [key], Span.ending(span.start - DAY, WINDOW_DAYS)).days
+        numbers = {day: value for day, row in lead_in.items() if isinstance(value := row.get(key), int | float)}
+        baselines = Baselines(numbers | own.numbers, own.metric)
+        band |= {day: usual for day in span if series.as_of(day) is own and (usual := baselines.before(day))}
+    return dict(sorted(band.items()))

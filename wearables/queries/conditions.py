@@ -12,7 +12,7 @@ from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted, quoted
 from wearables.metrics import CATALOGUE, CUSTOM_PREFIX, VOLUME, Metric, metric_for
-from wearables.queries import activities, any_metric, causes, day_filter, tags, volume
+from wearables.queries import activities, any_metric, causes, day_filter, devices, tags, volume
 from wearables.queries.causes import LATE_WORKOUT, Cause
 from wearables.queries.derived import DERIVED
 from wearables.queries.keys import known_key
@@ -98,6 +98,8 @@ def _condition(who: Authorised, where: str, span: Span, sport: str | None) -> Ca
     if trained:
         by_day = _complete(who, trained, by_day, sport)
         table.provenance.add(trained.provenance)
+    if mixed := [key for key, series in table.series.items() if series.stretches]:
+        table.provenance.notes.append(f"The device of {', '.join(mixed)} changes, which can decide the condition.")
     if not any(by_day.values()):
         why = filtering.why_none(list(table.rows.values()), terms, table.kind_of)
         table.provenance.notes.append(f"No day meets the condition. {why}")
@@ -120,7 +122,7 @@ def _measured(who: Authorised, key: str, span: Span, sport: str | None) -> Cause
     # A night is dated by its morning, but its bedtime belongs to the evening before.
     shift = DAY * (key == BEDTIME)
     span = Span(span.start + shift, min(span.end + shift, who.athlete.today()))
-    loaded = any_metric.load(who, [key], span, sport if key in VOLUME else None)
+    loaded = devices.one_each(any_metric.load(who, [key], span, sport if key in VOLUME else None))
     series = next(iter(loaded.series.values()), None)
     metric = series.metric if series else metric_for(key)
     if metric.is_text:

@@ -1,15 +1,18 @@
-"""What a reader must know about one connection's share of a table of daily metrics."""
+"""What a reader must know about each device's share of a table of daily metrics."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 
 from wearables.access import Authorised
-from wearables.basics.days import Span, describe, runs
+from wearables.basics.days import Span, describe, merge, runs
+from wearables.basics.text import counted
 from wearables.metrics import FITNESS
 from wearables.models import Connection
 from wearables.providers.base import Collection
 from wearables.providers.registry import provider_of
 from wearables.queries import gaps, impossible, roles
+from wearables.queries.devices import Reading
 from wearables.queries.screening import OF_THE_NIGHT, Screened
 from wearables.queries.series import Days, Series
 
@@ -23,7 +26,40 @@ NIGHT_NOTES = {
 }
 
 
-def explain(
+def explain(reading: Reading, name_gaps: bool) -> gaps.Provenance:
+    who, provenance = reading.who, gaps.Provenance()
+    worn = [feed for feed in reading.feeds if feed.is_device]
+    heard = {feed for feed, shares in reading.shares.items() if any(each.series.values for each in shares.values())}
+    for feed, shares in reading.shares.items():
+        # A device that has been put away has nothing to explain beside its successor.
+        if len(worn) > 1 and feed not in heard and feed.connection.is_only_history and heard.intersection(worn):
+            continue
+        homes = {key: share.home for key, share in shares.items()}
+        for span in merge(span for share in shares.values() for span in share.spans) or [reading.span]:
+            own, read = {key: share.series for key, share in shares.items()}, reading.days(feed)
+            if span != reading.span:
+                own, read = {key: _within(each, span) for key, each in own.items()}, read.within(span)
+            found = _of_one_device(who, feed.connection, span, homes, own, read, name_gaps)
+            if len(worn) > 1 and feed.is_device:
+                found.notes = [note if feed.device in note else f"{feed.device}: {note}" for note in found.notes]
+            provenance.add(found)
+    if name_gaps:
+        provenance.notes += [
+            f"{feed.device} has {counted(len(days), 'day')} more ({describe(runs(days), most=2)}), left out so that "
+            "devices do not alternate: ask for those days alone."
+            for feed, days in reading.passed_over.items()
+        ]
+    return provenance
+
+
+def _within(series: Series, span: Span) -> Series:
+    values = {day: value for day, value in series.values.items() if day in span}
+    return replace(
+        series, values=values, unfinished=series.unfinished.intersection(values), at_edge=series.at_edge & set(values)
+    )
+
+
+def _of_one_device(
     who: Authorised,
     connection: Connection,
     span: Span,

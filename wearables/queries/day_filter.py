@@ -116,7 +116,9 @@ def rows_for(
 
 def _a_day_later(series: Series) -> Series:
     values = {day + DAY: value for day, value in series.values.items() if day not in series.unfinished}
-    return Series(replace(series.metric, key=PREVIOUS + series.metric.key), series.source, values)
+    stretches = tuple(replace(each, span=Span(each.span.start + DAY, each.span.end + DAY)) for each in series.stretches)
+    metric = replace(series.metric, key=PREVIOUS + series.metric.key)
+    return Series(metric, series.source, values, device=series.device, guest=series.guest, stretches=stretches)
 
 
 def _cells(series: Series) -> dict[date, Any]:

@@ -24,7 +24,7 @@ class Derived:
 
 def _debt(who: Authorised, loaded: Daily) -> dict[date, float]:
     nights, naps = loaded.series["total_h"], loaded.series.get("naps_h")
-    same_device = naps.numbers if naps and naps.source == nights.source else {}
+    same_device = naps.numbers if naps and naps.by_device.keys() <= nights.by_device.keys() else {}
     return rolling.sleep_debt(nights.numbers, same_device, who.athlete.sleep_need_h)
 
 
@@ -71,6 +71,11 @@ DERIVED = {
     "hrv_7d": Derived(
         ("avg_hrv",),
         lambda who, loaded: rolling.weekly_hrv(loaded.series["avg_hrv"].numbers),
+        "needs 3 of the 7 nights",
+    ),
+    "hrv_sdnn_7d": Derived(
+        ("hrv_sdnn",),
+        lambda who, loaded: rolling.weekly_hrv(loaded.series["hrv_sdnn"].numbers),
         "needs 3 of the 7 nights",
     ),
     "hrv_cv_pct": Derived(

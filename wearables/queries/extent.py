@@ -6,7 +6,6 @@ from django.db.models import Max, Min
 
 from wearables.access import Authorised
 from wearables.models import Activity, DailyMetrics
-from wearables.providers.registry import provider_of
 from wearables.queries import roles, status
 
 
@@ -34,9 +33,7 @@ def last_day(who: Authorised) -> date:
 
 def last_device_nights(everyone: list[Authorised], *, until: date) -> dict[int, date]:
     """By the athlete's id."""
-    devices = [
-        each for who in everyone for each in roles.connections(who, "nights") if not provider_of(each).only_relays
-    ]
+    devices = [each for who in everyone for each in roles.devices(who)]
     nights = DailyMetrics.objects.filter(connection__in=devices, day__lte=until, values__has_key="total_h")
     return dict(nights.values_list("connection__athlete").annotate(Max("day"))) if devices else {}
 

@@ -8,7 +8,7 @@ from datetime import date, datetime
 
 from django.db.models import Q
 
-from wearables.access import Authorised
+from wearables.access import Authorised, guests
 from wearables.analysis import loads, zones
 from wearables.analysis.kinds import WEEKDAYS
 from wearables.analysis.sports import PaceUnits
@@ -55,7 +55,7 @@ def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
         which = Q(start_local__startswith=str(day)) if day else Q()
     for sources in (recorders(who), roles.playing(who, "activities")):
         connections = {connection.pk: connection for connection, _ in sources}
-        rows = Activity.objects.filter(which, connection__in=connections).select_related("document")
+        rows = guests.readable_activities(who, connections.values()).filter(which).select_related("document")
         # The latest may be a lesser source's copy of one that began a moment earlier.
         for activity in rows.order_by("-start_local")[:MOST_COPIES] if is_by_date else rows.order_by("is_stub", "pk"):
             that_day = counted_once(who, list(connections.values()), Span(activity.day, activity.day))

@@ -8,8 +8,7 @@ from wearables.analysis.nights import NightRecord
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.models import Activity, Tag
-from wearables.providers.registry import provider_of
-from wearables.queries import activities, causes, daily, marks, readiness, roles, scoring, tags
+from wearables.queries import activities, causes, daily, feeds, marks, readiness, roles, scoring, tags
 from wearables.queries.gaps import Provenance
 from wearables.queries.series import Daily
 from wearables.queries.verdict import DAY_KEYS, Verdict, verdict_on
@@ -30,16 +29,14 @@ class LeadUp:
 
 def night_record(who: Authorised, day: date, figures: Daily) -> NightRecord | None:
     """Its stages and curves, from the device that gave its bedtime. None where that gives only a night's totals."""
-    bedtimes = figures.series.get("bedtime")
-    for connection in who.connections:
-        provider = provider_of(connection)
-        if not (bedtimes and bedtimes.source == connection.source and (home := provider.collection_of("bedtime"))):
-            continue
-        if provider.night:
-            return provider.night(connection, day, "")
-        if home.night:
-            documents = connection.documents.filter(collection=home.name, day=day, superseded=False)
-            return home.night([document.payload for document in documents])
+    if "bedtime" not in figures.series:
+        return None
+    feed = feeds.named(who, figures.series["bedtime"].as_of(day))
+    if feed.provider.night:
+        return feed.provider.night(feed.connection, day, feed.guest)
+    if (home := feed.provider.collection_of("bedtime")) and home.night:
+        documents = feed.connection.documents.filter(collection=home.name, day=day, superseded=False)
+        return home.night([document.payload for document in documents])
     return None
 
 

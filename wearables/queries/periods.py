@@ -55,11 +55,13 @@ class Comparison:
     before: Figure
     today_so_far: float | None
     """What a sum leaves out."""
+    devices: tuple[str, ...] = ()
+    """That measured the two periods."""
 
     @property
     def change(self) -> float | None:
         now, earlier = self.now.value, self.before.value
-        if not (self.now.is_sound and self.before.is_sound):
+        if not (self.now.is_sound and self.before.is_sound) or len(self.devices) > 1:
             return None
         if now is None or earlier is None or isinstance(now, str) or isinstance(earlier, str):
             return None
@@ -96,7 +98,7 @@ def refresh(everyone: Sequence[Authorised], keys: Sequence[str]) -> None:
 def report(who: Authorised, keys: Sequence[str], periods: Periods, sport: str | None) -> Report:
     if periods.measured.days < 1:
         return Report(periods, {}, Counter(), ["the period has not begun"])
-    # Read as one series, so that both periods are of one device.
+    # Read as one series, so that a change of device shows.
     whole = Span(min(before(periods.summed).start, before(periods.measured).start), periods.measured.end)
     try:
         with demand.without_waiting():
@@ -117,6 +119,7 @@ def report(who: Authorised, keys: Sequence[str], periods: Periods, sport: str | 
             _figure(each, span, short),
             _figure(each, before(span), short),
             None if isinstance(so_far, str) else so_far,
+            tuple(each.by_device),
         )
     entries = events.entries(who, calendar, periods.summed) if calendar else []
     outcomes = Counter(entry.outcome for entry in events.sessions_in(entries, periods.summed, sport))
@@ -166,6 +169,8 @@ def _caveats(keys: Sequence[str], comparisons: dict[str, Comparison]) -> list[st
             alike["has no whole day yet"].append(key)
         elif found is None or (found.now.value is None and found.before.value is None):
             alike["unknown"].append(key)
+        elif len(found.devices) > 1:
+            alike[f"not compared: the device changed ({', then '.join(found.devices)})"].append(key)
         elif not (found.now.is_sound and found.before.is_sound):
             words = f"known on {found.now.known_days} of {found.now.days} days, {found.before.known_days} before"
             alike[words].append(key)

@@ -37,6 +37,8 @@ class Signal:
     source: str
     value: float
     baseline: Baseline | None
+    device: str = ""
+    guest: str = ""
 
     @property
     def position(self) -> str | None:
@@ -94,7 +96,10 @@ def signals_on(day: date, history: Daily) -> list[Signal]:
     for name, keys in SIGNALS.items():
         for key in keys:
             if (series := history.series.get(key)) and (value := series.numbers.get(day)) is not None:
-                signals.append(Signal(name, series.metric, series.source, value, series.baselines.before(day)))
+                own = series.as_of(day)
+                signals.append(
+                    Signal(name, own.metric, own.source, value, own.baseline_before(day), own.device, own.guest)
+                )
                 break
     return signals
 

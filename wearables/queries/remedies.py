@@ -12,6 +12,7 @@ from wearables.providers.base import Provider
 from wearables.providers.registry import provider_of, providers
 
 STALE_AFTER = timedelta(hours=3)
+MOST_SPELLED_OUT = 3
 
 
 def connect_command(who: Authorised, provider: str) -> str:
@@ -30,7 +31,11 @@ def unshared_note(who: Authorised, provider: str) -> str:
 
 def unavailable(who: Authorised, *sources: str) -> str:
     """Why no readable connection to any of `sources` exists."""
-    return " ".join(_unavailable(who, providers()[name]) for name in dict.fromkeys(sources))
+    names = list(dict.fromkeys(sources))
+    told = [name for at, name in enumerate(names) if at < MOST_SPELLED_OUT or who.is_withheld(name)]
+    rest = " or ".join(providers()[name].label for name in names if name not in told)
+    others = [f"{rest} can be added on their page too."] if rest else []
+    return " ".join([*(_unavailable(who, providers()[name]) for name in told), *others])
 
 
 def _unavailable(who: Authorised, provider: Provider) -> str:

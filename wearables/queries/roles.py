@@ -17,6 +17,11 @@ def connections(who: Authorised, role: Role) -> list[Connection]:
     return list(dict.fromkeys(connection for connection, _ in playing(who, role)))
 
 
+def devices(who: Authorised) -> list[Connection]:
+    """The sources of nights that measure them, where others only pass them on."""
+    return [each for each in connections(who, "nights") if not provider_of(each).only_relays]
+
+
 def collections(connection: Connection, *wanted: Role) -> list[str]:
     return [each.name for role in wanted for each in provider_of(connection).in_role(role)]
 

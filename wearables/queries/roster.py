@@ -84,7 +84,7 @@ class Standing:
             found.append(verdict.week_finding)
         found += verdict.lesser_signs
         if night is not None and not any(signal.baseline for signal in night.signals):
-            found.append("no baseline yet")
+            found.append("no baseline yet" + (f": {verdict.device_change}" if verdict.device_change else ""))
         week = Span.ending(self.day, WEEK_DAYS)
         if verdict.form is not None and (lacking := activities.beyond_the_load(self.who, week)):
             found.append(f"form may lack {lacking}")
@@ -119,7 +119,8 @@ class Standing:
         faults = {status.connection.provider: text for status in self.connections if (text := sync_fault(status))}
         sources = roles.connections(self.who, "nights")
         preferred = self.who.athlete.preferred_source
-        heard = {signal.source for signal in self.latest_signals} & {preferred} if preferred else set()
+        wanted = {preferred} if preferred else {each.source for each in roles.devices(self.who)}
+        heard = {signal.source for signal in self.latest_signals} & wanted
         source = next(iter([each for each in sources if each.source in heard] or sources), None)
         explains_silence = source.provider in faults if source and not provider_of(source).only_relays else bool(faults)
         broken = [Reason(60, f"sync broken: {text}") for text in faults.values()]

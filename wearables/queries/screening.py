@@ -26,6 +26,11 @@ class Screened:
     def taken_from(self, key: str) -> set[date]:
         return set(self.impossible.get("total_h" if key in OF_THE_NIGHT else key, ()))
 
+    def within(self, span: Span) -> "Screened":
+        impossible = {key: {d: v for d, v in found.items() if d in span} for key, found in self.impossible.items()}
+        days = {day: row for day, row in self.days.items() if day in span}
+        return Screened(days, {key: found for key, found in impossible.items() if found})
+
     def remove(self, day: date, *keys: str) -> None:
         # Stored rows are shared between readers.
         self.days[day] = {key: value for key, value in self.days[day].items() if key not in keys}

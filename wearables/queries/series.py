@@ -1,16 +1,26 @@
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
-from wearables.analysis.baseline import Baselines
+from wearables.analysis.baseline import Baseline, Baselines
 from wearables.analysis.shown import shown
 from wearables.analysis.summary import MINUTES_A_DAY, unwrap_clock
 from wearables.basics.days import Span
 from wearables.metrics import Metric, Value
 from wearables.queries.gaps import Provenance
 
-Days = dict[date, dict[str, Value]]
+Row = dict[str, Value]
+Days = dict[date, Row]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    span: Span
+    """From its first value to its last."""
+    source: str
+    device: str
+    guest: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,35 @@ class Series:
 
     so_far: frozenset[date] = frozenset()
     """Today, for a total of training: it counts, and may still grow."""
+    device: str = ""
+    guest: str = ""
+    """With `source`, both are of the device that was chosen first."""
+    stretches: tuple[Stretch, ...] = ()
+    """In date order, where the values are of more than one device."""
+
+    @cached_property
+    def by_device(self) -> dict[str, "Series"]:
+        """What may be compared: each device's values by themselves."""
+        if not self.stretches:
+            return {self.device: self}
+        found = {}
+        for device, named in {each.device: each for each in self.stretches}.items():
+            spans = [each.span for each in self.stretches if each.device == device]
+            values = {day: value for day, value in self.values.items() if any(day in span for span in spans)}
+            found[device] = replace(
+                self, source=named.source, values=values, device=device, guest=named.guest, stretches=()
+            )
+        return found
+
+    def as_of(self, day: date) -> "Series":
+        """The values of the device that was in use on `day`."""
+        if not self.stretches:
+            return self
+        begun = [each for each in self.stretches if each.span.start <= day] or self.stretches[:1]
+        return self.by_device[begun[-1].device]
+
+    def baseline_before(self, day: date) -> Baseline | None:
+        return self.as_of(day)._baselines.before(day)
 
     @cached_property
     def numbers(self) -> dict[date, float]:
@@ -40,7 +79,7 @@ class Series:
         return numbers
 
     @cached_property
-    def baselines(self) -> Baselines:
+    def _baselines(self) -> Baselines:
         return Baselines(self.numbers, self.metric)
 
     @property
@@ -74,3 +113,17 @@ class Daily:
 def minutes_later(time: float, than: float) -> float:
     """Of two clock times, the short way round."""
     return (time - than + MINUTES_A_DAY / 2) % MINUTES_A_DAY - MINUTES_A_DAY / 2
+
+
+def joined(first: Series, stretches: list[tuple[Series, Span]]) -> Series:
+    """`first`, with each span's values taken from the series beside it."""
+    if all(each is first for each, _ in stretches):
+        return first
+    return replace(
+        first,
+        values={day: value for each, span in stretches for day, value in each.values.items() if day in span},
+        unfinished=frozenset(day for each, span in stretches for day in each.unfinished if day in span),
+        at_edge=frozenset(day for each, span in stretches for day in each.at_edge if day in span),
+        impossible={day: value for each, _ in stretches for day, value in each.impossible.items()},
+        stretches=tuple(Stretch(span, each.source, each.device, each.guest) for each, span in stretches),
+    )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from wearables.access import Authorised
+from wearables.access import Authorised, guests
 from wearables.analysis.loads import Thresholds
 from wearables.analysis.sports import family
 from wearables.basics.days import Span
@@ -20,7 +20,7 @@ def in_force(who: Authorised) -> dict[str, Thresholds]:
     """By sport: today's, or for a sport with no recent file, those of its last day."""
     if not (roles.scored_here(who) or who.athlete.thresholds):
         return {}
-    today, rows = who.athlete.today(), Activity.objects.filter(connection__in=who.connections).exclude(measured="")
+    today, rows = who.athlete.today(), guests.readable_activities(who, who.connections).exclude(measured="")
     last_days = {family(sport): day for sport, day in rows.order_by("day").values_list("sport", "day")}
     found: dict[str, Thresholds] = {}
     for sport in (*SPORTS, "Other"):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db import connection as database
 from django.db.models import Q, QuerySet
 
-from wearables.access import Authorised
+from wearables.access import Authorised, guests
 from wearables.basics import fast_json
 from wearables.basics.days import Span
 from wearables.metrics import Value
@@ -101,7 +101,12 @@ def days(who: Authorised, connection: Connection, span: Span) -> Days:
 
 
 def activities(who: Authorised, connection: Connection, span: Span) -> list[Activity]:
-    return [row for row in _dated(who, connection, _activities, span) if row.day in span]
+    return _readable(who, connection, [row for row in _dated(who, connection, _activities, span) if row.day in span])
+
+
+def _readable(who: Authorised, connection: Connection, rows: list[Activity]) -> list[Activity]:
+    withheld = {name for name in {row.device for row in rows} if not guests.may_read(who, connection, name)}
+    return [row for row in rows if row.device not in withheld] if withheld else rows
 
 
 def events(who: Authorised, connection: Connection, span: Span) -> list[Event]:
@@ -118,7 +123,7 @@ def tags(who: Authorised, connection: Connection, span: Span) -> list[Tag]:
 
 def impossible_activities(who: Authorised, connection: Connection) -> list[Activity]:
     """Of any date: those with a figure that cannot be true."""
-    return _undated(who, connection, "impossible")
+    return _readable(who, connection, _undated(who, connection, "impossible"))
 
 
 def model_changes(who: Authorised, connection: Connection) -> list[Event]:

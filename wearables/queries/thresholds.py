@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 
-from wearables.access import Authorised
+from wearables.access import Authorised, guests
 from wearables.analysis import loads
 from wearables.analysis.loads import OF_THE_HEART, Measures, Setting, Threshold, Thresholds
 from wearables.analysis.sports import family
 from wearables.basics import fast_json
 from wearables.basics.days import DAY, Span
-from wearables.models import Activity
 from wearables.providers.activities import Dated
 from wearables.providers.registry import provider_of
 
@@ -68,7 +67,9 @@ class History:
     def _recorded(self) -> tuple[dict[Key, Timeline], dict[Key, Timeline]]:
         """What the devices were set to, and what the efforts suggest."""
         days = (self.span.start - BEHIND, self.span.end + AHEAD)
-        rows = Activity.objects.filter(connection__in=self._who.connections, day__range=days, impossible__isnull=True)
+        rows = guests.readable_activities(self._who, self._who.connections).filter(
+            day__range=days, impossible__isnull=True
+        )
         rows = rows.exclude(measured="").order_by("start_local", "remote_id")
         settings, suggested = [], list[Dated]()
         for day, sport, text in rows.values_list("day", "sport", "measured"):

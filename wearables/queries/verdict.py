@@ -14,7 +14,7 @@ from wearables.basics.text import counted
 from wearables.queries import readiness
 from wearables.queries.derived import DERIVED
 from wearables.queries.marks import Mark, unwell_in
-from wearables.queries.series import Daily
+from wearables.queries.series import Daily, Stretch
 
 Recovery = Literal["unwell", "strained", "watch", "unknown", "no_sign_of_strain"]
 
@@ -48,6 +48,8 @@ class Verdict:
     form: float | None
     form_unit: str
     """Form is as the athlete reads it: in load, or as a percentage of fitness."""
+    new_device: Stretch | None = None
+    """The one that is in use, if it followed another within the history."""
 
     @property
     def night(self) -> readiness.Night:
@@ -124,6 +126,11 @@ class Verdict:
         return "unknown" if self._doubt else "no_sign_of_strain"
 
     @property
+    def device_change(self) -> str:
+        new = self.new_device
+        return f"the device changed to {new.device} on {new.span.start}" if new else ""
+
+    @property
     def _doubt(self) -> str:
         """Why nothing can be ruled out."""
         if not self.night.is_recorded:
@@ -133,7 +140,8 @@ class Verdict:
         if not any(signal.name in readiness.CORE for signal in self.night.signals):
             return "The night has no HRV and no pulse, so recovery cannot be judged."
         if not any(signal.baseline and signal.name in readiness.CORE for signal in self.night.signals):
-            return f"There is no baseline to judge by yet: it needs {FEWEST_DAYS} nights in the 60 days before."
+            change = f" It starts again, since {self.device_change}." if self.device_change else ""
+            return f"There is no baseline to judge by yet: it needs {FEWEST_DAYS} nights in the 60 days before.{change}"
         if self.judged_nights < FEWEST_NIGHTS_OF_A_WEEK:
             return f"Only {self.judged_nights} of the last 7 nights can be judged, too few to tell how the week went."
         return ""
@@ -145,7 +153,8 @@ class Verdict:
             parts.append(f"{len(self.flagged_days)} of the last 7 nights flagged, the latest {self.flagged_days[-1]}")
         if self.hrv and self.hrv.normal and self.hrv_is_low:
             low, high = self.hrv.normal.low, self.hrv.normal.high
-            parts.append(f"7-night HRV {self.hrv.value:.1f} ms, below its normal range of {low:.1f} to {high:.1f}")
+            unit = "ms (SDNN)" if self.hrv.metric.key == "hrv_sdnn" else "ms"
+            parts.append(f"7-night HRV {self.hrv.value:.1f} {unit}, below its normal range of {low:.1f} to {high:.1f}")
         return "; ".join(parts)
 
     @property
@@ -179,7 +188,9 @@ def verdict_on(who: Authorised, day: date, history: Daily, of_the_day: Daily) ->
     as_of = latest if latest and latest in span else day
     measures = history.among(readiness.SIGNALS["HRV"])
     # Last night's may be missing or a glitch, and the week still counts.
-    hrv = next((each for night in reversed(list(span)) for each in measures if night in each.numbers), None)
+    hrv = next(
+        (each.as_of(night) for night in reversed(list(span)) for each in measures if night in each.numbers), None
+    )
     debts = DERIVED["sleep_debt_h"].compute(who, history) if "total_h" in history.series else {}
     form_unit = "%" if "form_pct" in of_the_day.series else ""
     return Verdict(
@@ -193,4 +204,10 @@ def verdict_on(who: Authorised, day: date, history: Daily, of_the_day: Daily) ->
         {key: rating for key in RATINGS if (rating := of_the_day.number(key, day)) is not None},
         of_the_day.number("form_pct" if form_unit else "form", day),
         form_unit,
+        _new_device(history, day),
     )
+
+
+def _new_device(history: Daily, day: date) -> Stretch | None:
+    changes = (each.stretches[1:] for each in history.among(("total_h", *readiness.SIGNALS["HRV"])))
+    return next((later[-1] for later in changes if later and later[-1].span.start <= day), None)

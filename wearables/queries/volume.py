@@ -6,7 +6,7 @@ from datetime import date
 
 from django.db.models import Min
 
-from wearables.access import Authorised
+from wearables.access import Authorised, guests
 from wearables.analysis.sports import is_kind_of
 from wearables.basics.days import Span, describe, intersect, merge, runs, subtract
 from wearables.basics.text import counted, quoted
@@ -53,7 +53,7 @@ def load(who: Authorised, keys: Sequence[str], span: Span, sport: str | None = N
     done, apart = [each for each in done if each.day in span], [each for each in apart if activities.is_of(each, sport)]
     chosen = [each for each in done if each.is_stub or activities.is_of(each, sport)]
     covered = intersect(_covered(who, sources, past, provenance), [span])
-    if sport and all(each.is_stub for each in chosen) and not _has_ever_done(sources, sport, provenance):
+    if sport and all(each.is_stub for each in chosen) and not _has_ever_done(who, sources, sport, provenance):
         chosen, covered = [], []
 
     series, lacking = {}, defaultdict(list)
@@ -111,7 +111,7 @@ def _by_day(key: str, chosen: list[Activity], covered: list[Span]) -> tuple[dict
 
 def _covered(who: Authorised, sources: Needs, span: Span, provenance: gaps.Provenance) -> list[Span]:
     """The days on which no activity means rest."""
-    rows = Activity.objects.filter(connection__in=dict(sources))
+    rows = guests.readable_activities(who, dict(sources))
     firsts = dict(rows.values_list("connection").annotate(Min("day")))
     if not firsts:
         provenance.notes.append("No activity is stored, so no day counts as rest.")
@@ -127,9 +127,9 @@ def _covered(who: Authorised, sources: Needs, span: Span, provenance: gaps.Prove
     return subtract(intersect(merge(synced), [span]), unreadable)
 
 
-def _has_ever_done(sources: Needs, sport: str, provenance: gaps.Provenance) -> bool:
+def _has_ever_done(who: Authorised, sources: Needs, sport: str, provenance: gaps.Provenance) -> bool:
     """A misspelt sport must not read as a run of rest days."""
-    types = set(Activity.objects.filter(connection__in=dict(sources)).values_list("sport", flat=True).distinct()) - {""}
+    types = set(guests.readable_activities(who, dict(sources)).values_list("sport", flat=True).distinct()) - {""}
     if any(is_kind_of(each, sport) for each in types):
         return True
     others = f": pass sport_type as one of {', '.join(sorted(types))}" if types else ""
@@ -140,7 +140,7 @@ def _has_ever_done(sources: Needs, sport: str, provenance: gaps.Provenance) -> b
 def inventory(who: Authorised) -> dict[str, list[date]]:
     """For each figure that some activity has, the days on which it is known."""
     sources = activities.counted_sources(who)
-    done = list(Activity.objects.filter(connection__in=dict(sources)))
+    done = list(guests.readable_activities(who, dict(sources)))
     if not done:
         return {}
     covered = _covered(who, sources, Span(min(each.day for each in done), who.athlete.today()), gaps.Provenance())

@@ -5,10 +5,9 @@ from datetime import date
 
 from wearables.access import Authorised
 from wearables.basics.days import Span
-from wearables.metrics import metric_for
+from wearables.metrics import guest_key, metric_for
 from wearables.models import Activity, Tag
-from wearables.queries import scoring
-from wearables.queries.daily import visible_days
+from wearables.queries import feeds, scoring
 
 Table = Iterator[list[object]]
 
@@ -27,8 +26,9 @@ def as_text(cell: object) -> object:
 
 def daily_metrics(who: Authorised) -> Table:
     yield ["day", "source", "metric", "value", "unit"]
-    for connection in who.connections:
-        for day, values in visible_days(who, connection, Span(date(1900, 1, 1), who.athlete.today())).items():
+    ever = Span(date(1900, 1, 1), who.athlete.today())
+    for feed in feeds.ranked(who, ever):
+        for day, values in feeds.visible_days(who, feed, ever).items():
             for key, value in sorted(values.items()):
                 metric = metric_for(key)
                 if not metric.is_listed:
@@ -37,7 +37,7 @@ def daily_metrics(who: Authorised) -> Table:
                     value = "{:02}:{:02}".format(*divmod(int(value), 60))
                 elif not isinstance(value, str):
                     value = int(value) if value == int(value) else round(value, 4)
-                yield [day, connection.source, key, value, metric.unit]
+                yield [day, guest_key(feed.connection.source, feed.guest), key, value, metric.unit]
 
 
 def activities(who: Authorised) -> Table:

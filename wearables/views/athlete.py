@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from wearables.access import Authorised, sharing
 from wearables.analysis.pace import clock
 from wearables.basics.days import Span, describe, runs, subtract
-from wearables.metrics import FITNESS
+from wearables.metrics import FITNESS, metric_key
 from wearables.models import Activity, Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
@@ -42,7 +42,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Athlete
         fields = ["name", "display_name", "timezone", "preferred_source", "sleep_need_h"]
         labels = {"display_name": "Full name"}
-        help_texts = {"preferred_source": "For what several measure, such as HRV. One series never mixes them."}
+        help_texts = {"preferred_source": "For what several measure, such as HRV. Others fill in before and after it."}
 
     def __init__(self, athlete: Athlete, data: QueryDict | None) -> None:
         # A copy, since validating writes to it and the page still shows what is stored.
@@ -84,7 +84,7 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "card": card,
         "standing": standing,
         "choices": [
-            (each, sharing.relay_of(each.name), sharing.is_open(athlete, each))
+            (each, sharing.relays_named(each.name), sharing.is_open(athlete, each))
             for each in sharing.with_a_choice(athlete)
         ],
         "calendar": next(
@@ -132,19 +132,18 @@ def _activity(row: Activity) -> dict[str, Any]:
 
 
 def _charts(card: Card, loaded: Daily) -> list[dict[str, str]]:
-    devices = {each.source: each.label for each in card.standing.who.connections}
     charts = []
     for name, (title, keys) in CHARTS.items():
         series = next((each for each in loaded.among(keys) if each.numbers), None)
         if series is None:
             continue
-        day, metric, device = max(series.numbers), series.metric, devices[series.source]
+        day, metric, device = max(series.numbers), series.metric, ", then ".join(series.by_device)
         latest = f"{series.numbers[day]:.{metric.precision}f} {metric.unit}".strip()
         chart = {"name": name, "title": title, "device": device, "summary": f"{metric.label} was {latest} on {day}."}
         if name == "fitness" and providers()[series.source].is_scored_here:
             chart["notes"] = " ".join(own_fitness.edge_notes(card.standing.who, loaded.span))
         for reading in card.readings.values():
-            if reading.signal.metric.key in keys and reading.device != device:
+            if reading.signal.metric.key in keys and reading.device not in series.by_device:
                 chart["other_device"] = reading.device
         charts.append(chart)
     return charts
@@ -164,11 +163,16 @@ def _sources(who: Authorised, statuses: list[ConnectionStatus], span: Span) -> l
         source["is_urgent"] = not found
         if status := found.get(name):
             days = stored.days(who, status.connection, span)
-            source["of_nights"] = any(each.has_bedtimes for each in provider.in_role("nights"))
-            recorded = [day for day, values in days.items() if "total_h" in values or not source["of_nights"]]
+            of_nights = any(each.has_bedtimes for each in provider.in_role("nights"))
+            recorded = [day for day, values in days.items() if not of_nights or "total_h" in map(metric_key, values)]
             since = Span(max(span.start, status.extent.first_day or span.end), span.end)
-            gaps = subtract([since], runs(recorded)) if status.extent.days and not provider.is_scored_here else []
-            source |= {"status": status, "gaps": describe(gaps), "progress": progress_of(status)}
+            gaps = subtract([since], runs(recorded)) if status.extent.days and provider.in_role("nights") else []
+            source |= {
+                "status": status,
+                "of_nights": of_nights,
+                "gaps": describe(gaps),
+                "progress": progress_of(status),
+            }
             source["may_disconnect"] = who.may_disconnect(status.connection) and not status.connection.is_only_history
             source["is_urgent"] = status.state == "syncing" or bool(sync_fault(status))
         sources.append(source)

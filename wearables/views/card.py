@@ -52,9 +52,7 @@ class Card:
     @cached_property
     def readings(self) -> dict[str, Reading]:
         """Of the latest night, by the signal's name."""
-        standing = self.standing
-        devices = {each.source: each.label for each in standing.who.connections}
-        return {signal.name: Reading(signal, devices[signal.source]) for signal in standing.latest_signals}
+        return {signal.name: Reading(signal, signal.device) for signal in self.standing.latest_signals}
 
     @property
     def devices(self) -> str:
@@ -82,7 +80,9 @@ class Card:
     @property
     def trend(self) -> str:
         series = self.standing.history.series.get(self.hrv_key)
-        return sparkline(series.numbers if series else {}, Span.ending(self.standing.day, TREND_DAYS))
+        return sparkline(
+            series.as_of(self.standing.day).numbers if series else {}, Span.ending(self.standing.day, TREND_DAYS)
+        )
 
     @property
     def plan(self) -> list[events.Entry]:

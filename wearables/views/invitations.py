@@ -34,7 +34,7 @@ def invite(request: HttpRequest, who: Authorised) -> HttpResponse:
     )
     paragraphs = [
         f"Send this link to {athlete} alone: whoever opens it can see their data. It works once, within 7 days.",
-        f"They choose a password, and connect their own ring and key. {outcome}",
+        f"They choose a password, and connect their own devices. {outcome}",
     ]
     if pending:
         paragraphs.insert(0, f"The earlier link, made on {pending.made_on}, no longer works.")
@@ -71,6 +71,10 @@ def accept(request: HttpRequest, secret: str) -> HttpResponse:
             if coaches and form.cleaned_data["agree"] == "no":
                 departures.leave(athlete, athlete.coaches.all(), at_invitation=True)
             enter(request, athlete.user)
-            return finished(request, "Your account is ready. Next, connect your ring or Intervals.icu.", athlete)
+            return finished(
+                request,
+                "Your account is ready. Next, connect a source or import files.",
+                athlete,
+            )
     intro = f"You are invited as {athlete.label}. The operator of this server can see all the data that it keeps."
     return form_page(request, form, "Create your account", "Create account", intro=intro)

@@ -39,8 +39,8 @@ class SharingForm(forms.Form):
         for source in self.sources:
             field = self.fields[sharing_field(source)] = sharing_choice(source)
             field.initial = "yes" if choices.is_open(athlete, source) else "no"
-            if relay := choices.relay_of(source.name):
-                field.help_text = f"A No also covers what {source.in_prose} has sent to {relay.label}."
+            if relays := choices.relays_named(source.name):
+                field.help_text = f"A No also covers what {source.in_prose} has sent to {relays}."
         for limit, label in LIMITS.items():
             self.fields[self.field_of[limit]] = forms.BooleanField(
                 label=label, required=False, initial=limit not in athlete.withheld

@@ -22,13 +22,12 @@ from wearables.transfer import imports
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
 
-# What no source but Intervals.icu has yet, and the measures that the toy lacks.
+# What no source but Intervals.icu has yet.
 NOT_SERVED = {
     *("get_sport_settings", "get_wellness", "get_events", "project_fitness", "get_best_efforts", "get_gear"),
     *("list_workouts", "get_training_load_chart", "get_best_effort_chart", "intervals_get_raw"),
-    *("get_daily_summary", "get_sleep_score", "get_readiness", "get_daily_activity", "get_heartrate", "get_spo2"),
-    *("get_stress", "get_heart_health"),
 }
+NOT_MEASURED = {"get_readiness", "get_daily_activity", "get_heartrate", "get_spo2", "get_stress", "get_heart_health"}
 
 
 @pytest.fixture(autouse=True)
@@ -96,8 +95,10 @@ def test_every_tool_serves_it_or_names_the_source_that_would(alex, assistant):
         arguments |= {"split": "km"} if name == "get_activity_intervals" else {}
         result = ask.result(name, **arguments)
         text = next(block["text"] for block in result["content"] if block["type"] == "text")
-        if name in NOT_SERVED or "raw" in arguments:
-            assert (result.get("isError"), "connection: add it" in text) == (True, True), (name, text)
+        if name in NOT_SERVED | NOT_MEASURED or "raw" in arguments:
+            advice = "connection: add it" if name in NOT_SERVED else "Toy cannot give"
+            advice = "raw gives only Oura's records" if "raw" in arguments else advice
+            assert (result.get("isError"), advice in text) == (True, True), (name, text)
         else:
             assert not result.get("isError"), (name, text)
             assert "toy" in text or name == "get_roster", (name, text)

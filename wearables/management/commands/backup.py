@@ -9,8 +9,8 @@ from wearables.management.base import BaseCommand, read_passphrase
 from wearables.storage.files import new_file
 
 NOT_ENCRYPTED = (
-    "Warning: this backup is not encrypted. Whoever gets it can read everyone's health data, and use their Oura and "
-    "Intervals.icu credentials. Add --passphrase to encrypt it."
+    "Warning: this backup is not encrypted. Whoever gets it can read everyone's health data, and use their Oura, "
+    "Garmin and Intervals.icu credentials. Add --passphrase to encrypt it."
 )
 
 

@@ -14,7 +14,8 @@ from wearables.transfer.importing import import_files
 
 class Command(BaseCommand):
     help = (
-        "Import FIT, TCX and GPX files, an archive of Strava's or Garmin's, Oura's files, or an export of this server."
+        "Import FIT, TCX and GPX files, an archive of Strava's or Garmin's, an export of Apple Health, WHOOP or Oura, "
+        "or one of this server."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 
 from wearables.access import Authorised
 from wearables.basics.days import Span
+from wearables.basics.errors import UserError
 from wearables.basics.text import cleaned
-from wearables.models import Document
+from wearables.models import Connection, Document
 from wearables.providers.oura.account import OURA
 from wearables.providers.oura.normalize import heartrate
 from wearables.providers.records import Payload
@@ -28,8 +29,14 @@ class RawRecords:
     provenance: gaps.Provenance
 
 
+def _ring(who: Authorised) -> Connection:
+    if roles.devices(who) and not (who.is_withheld(OURA) or any(each.provider == OURA for each in who.connections)):
+        raise UserError(f"raw gives only Oura's records, and {who.athlete} has none: ask without it, or use get_night.")
+    return roles.named(who, OURA)
+
+
 def ring_records(who: Authorised, keys: Sequence[str], span: Span, offset: int) -> RawRecords:
-    connection = roles.named(who, OURA)
+    connection = _ring(who)
     homes = [home for key in keys if (home := provider_of(connection).collection_of(key))]
     names = [home.name for home in homes]
     notes = demand.prepare(who, [(connection, home) for home in homes], span)
@@ -45,7 +52,7 @@ def ring_records(who: Authorised, keys: Sequence[str], span: Span, offset: int) 
 
 def tag_records(who: Authorised, span: Span, offset: int) -> RawRecords:
     visible, provenance = tags.overlapping(who, span)
-    visible = visible.filter(connection=roles.named(who, OURA))
+    visible = visible.filter(connection=_ring(who))
     records = (
         _record(tag.document, hidden=() if tags.may_read_comment(who, tag) else ("comment", "episodes"))
         for tag in visible.select_related("document")[offset : offset + MOST_A_PAGE]
