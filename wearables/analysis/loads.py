@@ -65,6 +65,8 @@ class Measures:
     """Its long pauses, in seconds from the start."""
     is_entered: bool = False
     """By hand, so its time of day may be a mere default."""
+    peak_hr: Positive | None = None
+    """Of a workout that has only totals, so that heart rates can be estimated without its bests."""
 
     @property
     def is_trusted(self) -> bool:
@@ -125,9 +127,10 @@ def _pulse_rates(threshold: float, highest: float, resting: float) -> list[float
 def suggested(sport: str, measures: Measures) -> dict[Setting, float]:
     """The thresholds that one activity shows to be within reach."""
     watts, pulse, times = (measures.bests.get(kind, {}) for kind in ZONE_TOPS_PCT)
+    peak = measures.peak_hr or 0
     found: dict[Setting, float] = {
-        "threshold_hr": round(max(0.98 * pulse.get("1200", 0), pulse.get("3600", 0))),
-        "max_hr": round(pulse.get("60", 0)),
+        "threshold_hr": round(max(0.98 * pulse.get("1200", 0), pulse.get("3600", 0), THRESHOLD_OF_MAX_HR * peak)),
+        "max_hr": round(pulse.get("60", peak)),
     }
     if (kin := family(sport)) == "ride":
         found["ftp"] = round(max(0.95 * watts.get("1200", 0), watts.get("3600", 0)))

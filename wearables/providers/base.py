@@ -56,6 +56,8 @@ class Collection:
     """Of activities: their rows have `Measures` in place of a load."""
     race_mark: str = ""
     """Of activities: a pattern that the JSON of a race matches."""
+    is_answered: bool = False
+    """Of tags: each is a Yes or a No, given the next morning. A day with neither is unknown."""
     may_mark_unwell: bool = False
     affects: str = ""
     """A collection whose later days change when one of these records does."""

@@ -16,6 +16,8 @@ Values = dict[str, Value | None]
 UNDATED = date(1970, 1, 1)
 # Starts the reason of an `Unreadable` whose record was kept. The rest of the reason says what it lacks.
 CAVEAT = "kept: "
+# The kind of a tag's row that only says that it did not happen on that day.
+ANSWERED_NO = "answered_no"
 
 
 def _in_living_memory(day: date) -> date:

@@ -70,6 +70,28 @@ def evening_of(stamp: str, day: date, nights: Daily) -> date:
     return day - DAY if 0 < minute < min(max(until, SMALL_HOURS_END_MIN), woke or math.inf) else day
 
 
+def _judged_days(who: Authorised, name: str, span: Span) -> tuple[dict[date, float], list[str]]:
+    """The days on which a tag's absence says something, with notes. Only a source that has it can tell them."""
+    rows, by_pk = tags.with_noes(who), {each.pk: each for each in who.connections}
+    spellings = [each for each in rows.values_list("name", flat=True).distinct() if tag_key(each) == tag_key(name)]
+    asked, logged, notes = set[date](), [], []
+    for pk, collection in set(rows.filter(name__in=spellings).values_list("connection", "document__collection")):
+        provider = provider_of(by_pk[pk])
+        if provider.collections[collection].is_answered:
+            answers = rows.filter(connection=pk, document__collection=collection, name__in=spellings)
+            asked.update(answers.filter(start_day__range=(span.start, span.end)).values_list("start_day", flat=True))
+            notes = ["Days on which the journal's question was not answered are left out, not counted as No."]
+        else:
+            logged.append((by_pk[pk], next(each for each in provider.in_role("tags") if not each.is_answered)))
+    if logged:
+        began = min(rows.filter(connection__in=dict(logged)).values_list("start_day", flat=True)) - DAY
+        asked.update(day for day in _synced(who, logged, span) if day >= began)
+        notes = ["Untagged days count as days it did not happen, so forgetting to tag weakens the estimate."]
+        if began > span.start:
+            notes.append(f"Days before {began} are left out, since nothing at all was tagged then.")
+    return dict.fromkeys(sorted(asked), 0.0), notes
+
+
 def tagged(who: Authorised, name: str, span: Span) -> Cause | None:
     spellings = [each for each, _ in own_tags(who).most_common() if tag_key(each) == tag_key(name)]
     if not spellings:
@@ -77,20 +99,13 @@ def tagged(who: Authorised, name: str, span: Span) -> Cause | None:
     around = Span(span.start, span.end + DAY)
     found, provenance = tags.overlapping(who, around)
     nights = daily.without_notes(who, ["bedtime", "wake_time"], around)
-    # Only a source that has this tag can tell the days without it.
-    holders = set(tags.visible(who).filter(name__in=spellings).values_list("connection", flat=True))
-    sources = [(each, provider_of(each).in_role("tags")[0]) for each in who.connections if each.pk in holders]
-    began = min(tags.visible(who).filter(connection__in=holders).values_list("start_day", flat=True)) - DAY
-    by_day = {day: 0.0 for day in _synced(who, sources, span) if day >= began}
+    by_day, notes = _judged_days(who, name, span)
     for tag in found.filter(name__in=spellings):
         first = evening_of(tag.start_time, tag.start_day, nights)
         is_point = tag.end_day == tag.start_day and not tag.end_time
         last = first if is_point else evening_of(tag.end_time, tag.end_day or span.end, nights)
         by_day |= {day: 1.0 for day in Span(max(first, span.start), min(max(first, last), span.end)) if day in by_day}
-    provenance.notes = [note for note in provenance.notes if note != tags.CYCLE_NOTE]
-    provenance.notes.append("Untagged days count as days it did not happen, so forgetting to tag weakens the estimate.")
-    if began > span.start:
-        provenance.notes.append(f"Days before {began} are left out, since nothing at all was tagged then.")
+    provenance.notes = [note for note in provenance.notes if note != tags.CYCLE_NOTE] + notes
     return Cause(spellings[0], f"the tag {quoted(spellings[0])}", by_day, True, provenance)
 
 

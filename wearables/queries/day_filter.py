@@ -168,6 +168,12 @@ def _add_tags(who: Authorised, table: DayRows, span: Span, terms: list[Term], fo
         for day, is_on in cause.by_day.items():
             row = table.rows[day + shift]
             row[TAG] = row.get(TAG, frozenset()) | ({key} if is_on else set())
+    # A journal can answer one question on a day and not another.
+    for keys in fitting.values():
+        for day in evenings:
+            answers = [found[key].by_day.get(day) for key in keys if key in found]
+            if None in answers and not any(answers):
+                table.rows[day + shift].pop(TAG, None)
     if unused := [value for (_, value), keys in fitting.items() if not keys]:
         names = ", ".join(quoted(name) for name in list(own.values())[:15])
         table.provenance.notes.append(

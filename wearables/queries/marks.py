@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from wearables.access import Authorised
-from wearables.basics.days import Span
+from wearables.basics.days import DAY, Span
 from wearables.models import Tag
 from wearables.providers.registry import provider_of
 from wearables.queries import events, gaps, roles, stored, tags
@@ -25,6 +25,8 @@ class Mark:
     name: str
     first_day: date
     last_day: date | None
+    is_told_next_morning: bool = False
+    """A journal asks about yesterday, so this is the latest that can be known on the morning after."""
 
     @property
     def words(self) -> str:
@@ -32,6 +34,9 @@ class Mark:
         return f"tagged {self.name}" if self.kind == "TAG" else f"marked {self.kind.lower().replace('_', ' ')}"
 
     def covers(self, day: date) -> bool:
+        return self.is_on(day) or (self.is_told_next_morning and self.is_on(day - DAY))
+
+    def is_on(self, day: date) -> bool:
         return self.first_day <= day <= (self.last_day or day)
 
 
@@ -44,17 +49,18 @@ def unwell_in(who: Authorised, span: Span) -> list[Mark]:
             if event.category in events.UNWELL
         ]
     for connection in roles.connections(who, "tags"):
+        is_journal = any(each.is_answered for each in provider_of(connection).in_role("tags"))
         for tag in sorted(stored.tags(who, connection, span), key=lambda tag: (tag.start_day, tag.name)):
             if tag.kind == "rest_mode":
                 marks.append(Mark("REST_MODE", "", tag.start_day, tag.end_day))
             elif name := _ailment(who, tag):
-                marks.append(Mark("TAG", name, tag.start_day, tag.end_day))
+                marks.append(Mark("TAG", name, tag.start_day, tag.end_day, is_journal))
     return marks
 
 
 def unwell_days(who: Authorised, span: Span) -> int:
     found = unwell_in(who, span)
-    return sum(any(mark.covers(day) for mark in found) for day in span)
+    return sum(any(mark.is_on(day) for mark in found) for day in span)
 
 
 def _ailment(who: Authorised, tag: Tag) -> str | None:

@@ -13,6 +13,7 @@ from wearables.basics import fast_json
 from wearables.basics.days import Span
 from wearables.metrics import Value
 from wearables.models import Activity, Connection, Coverage, Document, Event, Tag
+from wearables.providers.records import ANSWERED_NO
 from wearables.queries.series import Days
 
 Reader = Callable[[list[int], Span], Iterable[Any]]
@@ -46,7 +47,7 @@ def _events(connections: list[int], span: Span) -> QuerySet[Event]:
 
 
 def _tags(connections: list[int], span: Span) -> QuerySet[Tag]:
-    rows = Tag.objects.filter(connection__in=connections, start_day__lte=span.end)
+    rows = Tag.objects.filter(connection__in=connections, start_day__lte=span.end).exclude(kind=ANSWERED_NO)
     return rows.filter(Q(end_day__gte=span.start) | Q(end_day=None))
 
 

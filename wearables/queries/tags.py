@@ -3,6 +3,7 @@ from django.db.models import Q, QuerySet
 from wearables.access import Authorised
 from wearables.basics.days import Span, subtract
 from wearables.models import Tag
+from wearables.providers.records import ANSWERED_NO
 from wearables.providers.registry import provider_of
 from wearables.queries import gaps, roles
 
@@ -10,6 +11,10 @@ CYCLE_NOTE = "Entries and comments recognised as about the menstrual cycle, if a
 
 
 def visible(who: Authorised) -> QuerySet[Tag]:
+    return with_noes(who).exclude(kind=ANSWERED_NO)
+
+
+def with_noes(who: Authorised) -> QuerySet[Tag]:
     tags = Tag.objects.filter(connection__in=roles.connections(who, "tags"))
     return tags if "cycle" in who.categories else tags.exclude(about_cycle=True)
 

@@ -37,6 +37,8 @@ class Merge:
 
     def beside_synced(self) -> None:
         """Leaves other origins alone."""
+        for ids in layers.in_batches(sorted(self.layer.retracted)):
+            self._remove(self.documents.filter(origin=self.layer.origin, remote_id__in=ids), but=[])
         if not self.documents.exists():
             for _, records in self._batches():
                 self._write(records, is_first=True)

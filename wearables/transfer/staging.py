@@ -46,6 +46,8 @@ class Layer:
     caveats: dict[date, Unreadable] = field(default_factory=dict)
     """Days whose records are stored, though part of one could not be read."""
     is_cut_off: bool = False
+    retracted: set[str] = field(default_factory=set)
+    """The ids of earlier records that the file shows to have been edited away or deleted."""
 
 
 class Staging:

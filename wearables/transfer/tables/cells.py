@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import Enum, auto
 from functools import cached_property, partial
 from typing import Any
@@ -17,6 +17,11 @@ from dateutil import parser as dates
 from wearables.basics.days import PLAIN_TIME
 
 BLANKS = ("", "null", "none", "nan", "n/a", "#n/a", "na", "-")
+# Spreadsheets write these in their own language.
+FLAGS = {
+    **dict.fromkeys(("true", "1", "yes", "y", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "sant"), True),
+    **dict.fromkeys(("false", "0", "no", "n", "falsch", "faux", "falso", "onwaar", "falskt", "usann"), False),
+}
 FIRST_RING_YEAR = 2015
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC).replace(tzinfo=None)
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
@@ -37,6 +42,8 @@ class Kind(Enum):
     DIGITS = auto()
     """A string of phases, which a spreadsheet may have rounded as if it were a number."""
     FLAG = auto()
+    ANSWER = auto()
+    """A flag of which an unknown word is a fault."""
     JSON = auto()
     CURVE = auto()
     """A list of readings, or the same as `None;55.0;53.0`."""
@@ -47,10 +54,12 @@ class Kind(Enum):
     DAY = auto()
     LOCAL_TIME = auto()
     UTC_TIME = auto()
+    CLOCK_TIME = auto()
+    """Its zone is in another column, so it is given none."""
 
 
 NUMBERS = (Kind.WHOLE, Kind.SMALL, Kind.LARGE)
-DATES = (Kind.DAY, Kind.LOCAL_TIME, Kind.UTC_TIME)
+DATES = (Kind.DAY, Kind.LOCAL_TIME, Kind.UTC_TIME, Kind.CLOCK_TIME)
 
 
 def latest_day() -> date:
@@ -108,8 +117,10 @@ class CellReader:
             return self._date(kind, text)
         if kind is Kind.DIGITS:
             return text if text.isdecimal() else None
-        if kind is Kind.FLAG:
-            return {"true": True, "1": True, "false": False, "0": False}.get(text.lower())
+        if kind is Kind.ANSWER and text.lower() not in FLAGS:
+            raise ValueError
+        if kind in (Kind.FLAG, Kind.ANSWER):
+            return FLAGS.get(text.lower())
         if text.startswith(("{", "[")):
             return _nested_value(text)
         if kind is Kind.CURVE:
@@ -161,6 +172,11 @@ class CellReader:
             raise ValueError
         if kind is Kind.DAY:
             return moment.date().isoformat()
+        if kind is Kind.CLOCK_TIME:
+            # A column that was formatted as dates would put everything at midnight.
+            if moment.time() == time() and ":" not in text and not _SERIAL.fullmatch(text):
+                raise ValueError
+            return moment.isoformat()
         if moment.tzinfo is None:
             self.assumed_zone |= kind is Kind.LOCAL_TIME
             moment = moment.replace(tzinfo=UTC if kind is Kind.UTC_TIME else self._zone)

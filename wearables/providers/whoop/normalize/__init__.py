@@ -1,0 +1,1 @@
+"""Pure functions from WHOOP's rows to daily values and rows."""
