@@ -102,3 +102,14 @@ def test_it_outlives_a_cleared_cache_a_rebuild_and_our_export_and_an_undo_remove
     assert not Document.objects.exists()
     import_file(alex, tmp_path / "own.zip", None)
     assert answers(alex) == before
+
+
+def test_answers_name_the_file_that_has_hrv_until_it_comes(lived, assistant, bring):
+    alex, life = lived("alex", 70)
+    files, ask = export.files(life), assistant(alex)
+
+    bring(alex, {export.SLEEPS: files[export.SLEEPS]})
+    said = str(ask.call("get_metrics", metrics="avg_hrv", days_back=7)["notes"])
+    assert (export.CYCLES in said, "No night" in said) == (True, False)
+    bring(alex, {export.CYCLES: files[export.CYCLES]})
+    assert export.CYCLES not in str(ask.call("get_metrics", metrics="avg_hrv", days_back=70))

@@ -186,6 +186,11 @@ def test_someone_elses_export_is_refused(sam, bring):
     assert everything(sam) == before
 
 
+def test_shares_may_carry_their_sign(sam, bring):
+    bring(sam, only(CYCLES, export(phys=[ROWS[CYCLES][0].replace(",31,", ",31%,").replace("95.50", "95.5 %")])))
+    assert (days(sam)[12]["whoop_recovery_pct"], days(sam)[12]["spo2_avg"]) == (31, 95.5)
+
+
 def test_a_bad_row_is_named_and_costs_only_itself(sam, bring):
     rows = [ROWS[CYCLES][0].replace("UTC-04:00", "EDT"), ROWS[CYCLES][1].replace(",68,", ",high,"), ROWS[CYCLES][2]]
     report = bring(sam, only(CYCLES, export(phys=rows)))

@@ -50,6 +50,7 @@ class Kind(Enum):
     WHOLE = auto()
     SMALL = auto()
     """Always under a thousand, so a mark in it is the decimal one."""
+    PERCENT = auto()
     LARGE = auto()
     DAY = auto()
     LOCAL_TIME = auto()
@@ -94,6 +95,9 @@ class CellReader:
                 if is_decimal(text)
                 else self._read(kind, text)
             )
+        if kind is Kind.PERCENT:
+            read = self.reader(Kind.SMALL)
+            return lambda text: read(text.removesuffix("%").strip())
         if kind in NUMBERS:
             return lambda text: int(text) if text.isdecimal() and len(text) < 16 else self._read(kind, text)
         if kind in DATES:

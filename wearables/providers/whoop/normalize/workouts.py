@@ -1,6 +1,7 @@
 """WHOOP's activities: training, and the rest, such as a sauna, as sessions."""
 
 import re
+import unicodedata
 from datetime import timedelta
 
 from wearables.basics.text import clean, name_key
@@ -44,7 +45,7 @@ def activity(payload: Payload) -> Payload:
     given = {name: getattr(workout, name) for name in ("distance_m", "climb_m", "kcal", "avg_hr", "max_hr")}
     figures = {name: value for name, value in given.items() if value and value >= 1}
     session = Session(
-        _SPORTS.get(key) or sports.sport_named(workout.name),
+        _SPORTS.get(key) or sports.sport_named(unicodedata.normalize("NFC", workout.name)),
         Totals(workout.start.timestamp(), seconds, seconds, **figures),
         name=workout.name,
         is_indoor=key in _INDOORS,

@@ -7,8 +7,8 @@ from wearables.basics import fast_json
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.models import Document
-from wearables.providers.records import Record
-from wearables.providers.whoop.collections import SOURCE
+from wearables.providers.records import CAVEAT, Record, Unreadable
+from wearables.providers.whoop.collections import SLEEP, SOURCE
 from wearables.providers.whoop.normalize.history import Entries, History, Key, Likeness, latest_cycle
 from wearables.providers.whoop.readers import layouts
 from wearables.providers.whoop.readers.recognising import recognise
@@ -48,6 +48,8 @@ def read(members: list[Member], intake: Intake) -> None:
             intake.staging.layer(SOURCE, key.collection).retracted.add(key.remote_id)
     _account_for_days(tables, intake)
     given = {table.found.layout.collection for table in tables}
+    if layouts.CYCLES.collection not in given and (nights := histories.get((SLEEP.name,))):
+        _note_missing_vitals(nights, intake)
     if absent := [f"{name} ({what})" for name, what in ONLY_IN.items() if name not in given]:
         intake.report.notes.append(f"Of WHOOP's export, this import did not have {', '.join(absent)}.")
 
@@ -87,6 +89,15 @@ def _account_for_days(tables: list[Table], intake: Intake) -> None:
             layer.spans.append(Span(min(days), max(days)))
             layer.unreadable |= table.unreadable
             layer.caveats |= {e.day: e for key, e in table.caveats.items() if key.collection == collection and e.day}
+
+
+def _note_missing_vitals(nights: History, intake: Intake) -> None:
+    """Or answers would say that the strap had recorded none."""
+    reason = f"{CAVEAT}no HRV, pulse or recovery was imported, as those are in {layouts.CYCLES.collection}"
+    for key, night in nights.entries.items():
+        if key in nights.listed and not night.get("is_nap") and night.keys().isdisjoint(("hrv_ms", "resting_hr")):
+            day = date.fromisoformat(night["day"])
+            intake.staging.layer(SOURCE, SLEEP.name).caveats[day] = Unreadable(None, day, reason)
 
 
 def _is_one_export(table: Table, tables: list[Table]) -> bool:

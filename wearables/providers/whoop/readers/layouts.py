@@ -4,10 +4,10 @@ from wearables.transfer.tables.rows import Layout, layout
 
 FIRST_COLUMN = "cyclestarttime"
 _SLEEP_TIMES = "sleeponset=start wakeonset=end"
+_SLEEP_SHARES = "sleepperformance=performance_pct sleepefficiency=efficiency_pct"
 _SLEEP_FIGURES = (
-    "sleepperformance=performance_pct respiratoryraterpm=breaths sleepefficiency=efficiency_pct "
-    "asleepdurationmin=asleep_min inbeddurationmin=in_bed_min lightsleepdurationmin=light_min "
-    "deepswsdurationmin=deep_min remdurationmin=rem_min awakedurationmin=awake_min"
+    "respiratoryraterpm=breaths asleepdurationmin=asleep_min inbeddurationmin=in_bed_min "
+    "lightsleepdurationmin=light_min deepswsdurationmin=deep_min remdurationmin=rem_min awakedurationmin=awake_min"
 )
 
 
@@ -23,11 +23,14 @@ CYCLES = _layout(
     "physiological_cycles.csv",
     "start end",
     clock_time=f"{_SLEEP_TIMES} cycleendtime=cycle_end",
-    small=f"{_SLEEP_FIGURES} recoveryscore=recovery_pct restingheartratebpm=resting_hr daystrain=strain "
-    "heartratevariabilityms=hrv_ms skintempcelsius=skin_temp_c bloodoxygen=spo2_pct",
+    small=f"{_SLEEP_FIGURES} restingheartratebpm=resting_hr daystrain=strain "
+    "heartratevariabilityms=hrv_ms skintempcelsius=skin_temp_c",
+    percent=f"{_SLEEP_SHARES} recoveryscore=recovery_pct bloodoxygen=spo2_pct",
     whole="energyburnedcal=kcal",
 )
-SLEEPS = _layout("sleeps.csv", "start end", clock_time=_SLEEP_TIMES, small=_SLEEP_FIGURES, answer="nap=is_nap")
+SLEEPS = _layout(
+    "sleeps.csv", "start end", clock_time=_SLEEP_TIMES, small=_SLEEP_FIGURES, percent=_SLEEP_SHARES, answer="nap=is_nap"
+)
 WORKOUTS = _layout(
     "workouts.csv",
     "start end name",
