@@ -137,6 +137,8 @@ class Files:
     read: Callable[[list[Member], Intake], None]
     when_missing: str = ""
     """Follows the name of an athlete who has none."""
+    claims_first: bool = False
+    """Its archive holds files of kinds that other sources read, such as routes."""
     claims_last: bool = False
     """It claims unknown files beside its own, so other sources are asked first."""
     check_owner: Callable[[Connection, Staging], None] | None = None

@@ -18,7 +18,7 @@ def accepted() -> str:
 def claims(members: list[Member], report: Report) -> dict[str, list[Member]]:
     report.notes += [f"Skipped {member.name}: {member.fault}." for member in members if member.fault]
     found, rest = {}, [member for member in members if not member.fault]
-    for name, files in sorted(readers().items(), key=lambda each: each[1].claims_last):
+    for name, files in sorted(readers().items(), key=lambda each: each[1].claims_last - each[1].claims_first):
         if rest and (own := files.claims(rest)):
             found[name], taken = own, set(own)
             rest = [member for member in rest if member not in taken]

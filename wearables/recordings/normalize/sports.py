@@ -4,7 +4,7 @@ import re
 
 from wearables.basics.text import clean, name_key
 
-# Each sport, then what else it is called: in FIT, by the numbers of Strava's older GPX, and in Strava's languages.
+# Each sport, then what else it is called: in FIT and Apple Health, by Strava's older numbers, and in its languages.
 _NAMES = {
     "Run": "running, 9, lauf, laufen, hardloopsessie, hardlopen, course à pied, carrera, corsa, corrida, бег, забег, "
     "ランニング, 跑步, bieg, løb, löpning, lari, street running, track running",
@@ -30,30 +30,36 @@ _NAMES = {
     "EMountainBikeRide": "cycling e bike mountain, e biking e bike mountain",
     "OpenWaterSwim": "swimming open water, open water swimming",
     "WeightTraining": "training strength training, fitness equipment strength training, strength training, "
-    "gewichtstraining, krafttraining, krachttraining, entraînement aux poids, musculation, entrenamiento con pesas",
-    "Workout": "training, fitness equipment, entraînement, entrenamiento, allenamento, treino, тренировка",
+    "gewichtstraining, krafttraining, krachttraining, entraînement aux poids, musculation, entrenamiento con pesas, "
+    "traditional strength training, functional strength training",
+    "Workout": "training, fitness equipment, entraînement, entrenamiento, allenamento, treino, тренировка, "
+    "cross training, mixed cardio",
     "Yoga": "training yoga, йога, ioga",
     "Pilates": "training pilates, fitness equipment pilates",
     "Elliptical": "fitness equipment elliptical",
-    "StairStepper": "fitness equipment stair climbing",
+    "StairStepper": "fitness equipment stair climbing, stair climbing, stairs, step training",
     "Rowing": "fitness equipment indoor rowing, indoor rowing, rudern, roeien, aviron, remo",
     "NordicSki": "cross country skiing, skilanglauf, langlaufen, ski nordique, ski de fond",
-    "AlpineSki": "alpine skiing, ski alpin, alpineskiën",
+    "AlpineSki": "alpine skiing, ski alpin, alpineskiën, downhill skiing",
     "Snowboard": "snowboarding",
     "Snowshoe": "snowshoeing",
     "IceSkate": "ice skating",
     "InlineSkate": "inline skating",
     "StandUpPaddling": "stand up paddleboarding",
-    "Canoeing": "paddling, canoe",
-    "RockClimbing": "rock climb",
+    "Canoeing": "paddling, canoe, paddle sports",
+    "RockClimbing": "rock climb, climbing",
     "HighIntensityIntervalTraining": "hiit",
-    "Other": "generic, unknown, all, multisport",
+    "Handcycle": "hand cycling",
+    "Sail": "sailing",
+    "Surfing": "surfing sports",
+    "Wheelchair": "wheelchair walk pace, wheelchair run pace",
+    "Other": "generic, unknown, all, multisport, swim bike run",
 }
 
 _WITH_ONE_NAME = (
-    *("BackcountrySki", "Badminton", "Crossfit", "Golf", "Handcycle", "Kayaking", "Kitesurf", "Pickleball"),
-    *("Racquetball", "RollerSki", "Sail", "Skateboard", "Soccer", "Squash", "Surfing", "TableTennis", "Tennis"),
-    *("Transition", "Velomobile", "VirtualRow", "Wheelchair", "Windsurf"),
+    *("BackcountrySki", "Badminton", "Crossfit", "Golf", "Kayaking", "Kitesurf", "Pickleball"),
+    *("Racquetball", "RollerSki", "Skateboard", "Soccer", "Squash", "TableTennis", "Tennis"),
+    *("Transition", "Velomobile", "VirtualRow", "Windsurf"),
 )
 
 

@@ -1,0 +1,1 @@
+"""Pure functions from Oura's records to daily values and rows."""

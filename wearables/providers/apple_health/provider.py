@@ -1,0 +1,59 @@
+from datetime import date
+
+from wearables.analysis.nights import NightRecord
+from wearables.basics.days import DAY
+from wearables.metrics import FITNESS
+from wearables.models import Connection
+from wearables.providers.apple_health import shapes
+from wearables.providers.apple_health.names import BODY, DAYS, EXPORTS, NIGHTS, SOURCE, WORKOUTS
+from wearables.providers.apple_health.normalize import days, nights
+from wearables.providers.apple_health.readers import files, recognising
+from wearables.providers.base import Collection, Files, Provider
+from wearables.providers.records import Facts, Payload, reader
+from wearables.queries import own_fitness
+from wearables.recordings import rows, stored
+from wearables.recordings.shapes import Activity
+
+
+def _night(connection: Connection, day: date, guest: str) -> NightRecord:
+    documents = connection.documents.filter(collection=NIGHTS, day__range=(day - DAY, day + DAY), superseded=False)
+    return nights.night_record([each.payload for each in documents], connection.athlete.zone, day, guest)
+
+
+def _facts(payload: Payload) -> Facts:
+    """The ring's values are told by their device, so no field of another source is named."""
+    return Facts("", [SOURCE] if shapes.Export.model_validate(payload).holds_oura else [])
+
+
+_read_day = reader(shapes.UtcDay)
+# fmt: off
+_COLLECTIONS = (
+    Collection(NIGHTS, "night", _read_day, nights.METRICS, nights.daily, role="nights", rank=40,
+               is_placed_by_zone=True),
+    Collection(DAYS, "daily activity", _read_day, days.METRICS, days.daily, is_placed_by_zone=True),
+    Collection(BODY, "weight or VO2 max", _read_day, days.BODY_METRICS, days.body, is_placed_by_zone=True,
+               occasional=True),
+    Collection(WORKOUTS, "workout", reader(Activity), FITNESS, row=rows.activity, role="activities", rank=30,
+               occasional=True, is_loose=True, is_scored_here=True),
+    Collection(EXPORTS, "export", reader(shapes.Export), facts=_facts, dated=False, occasional=True),
+)
+# fmt: on
+APPLE_HEALTH = Provider(
+    SOURCE,
+    "Apple Health",
+    {each.name: each for each in _COLLECTIONS},
+    relays="oura",
+    has_guests=True,
+    files=Files(
+        "Apple Health's export",
+        recognising.claims,
+        files.read,
+        when_missing="has no data from Apple Health: import its export on their page.",
+        claims_first=True,
+    ),
+    night=_night,
+    streams=stored.recording,
+    laps=stored.laps,
+    particulars=rows.particulars,
+    corrections=own_fitness.CORRECTIONS,
+)
