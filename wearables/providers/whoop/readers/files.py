@@ -78,7 +78,7 @@ def _check_owner(stored: Entries, tables: list[Table]) -> None:
 
 def _account_for_days(tables: list[Table], intake: Intake) -> None:
     """A day without a workout is rest wherever the same export has a cycle."""
-    of_export = defaultdict(set)
+    of_export: dict[str, set[date]] = defaultdict(set)
     for table in tables:
         of_export[table.found.table.member.folder] |= table.days
     for table in tables:

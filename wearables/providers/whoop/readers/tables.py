@@ -1,5 +1,6 @@
 """Reads one file of the export."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
@@ -17,7 +18,7 @@ from wearables.transfer.tables.rows import CUT_OFF, UNREAD, BadRow, RowReader
 # Fifty questions a day for ten years. The rows are held in memory.
 MOST_ROWS = 200_000
 # By file: what its rows become, and the groups of collections among which an entry can move.
-KINDS = {
+KINDS: dict[str, tuple[Callable[[Payload], entries.Entries], list[tuple[str, ...]]]] = {
     layouts.CYCLES.collection: (entries.of_cycle, [("sleep",), ("cycles",)]),
     layouts.SLEEPS.collection: (entries.of_sleep, [("sleep",)]),
     layouts.WORKOUTS.collection: (entries.of_workout, [("workouts", "sessions")]),
