@@ -83,6 +83,9 @@ INTERVALS_API_URL = url_setting("INTERVALS_API_URL", "https://intervals.icu/api/
 INTERVALS_USER_AGENT = setting("INTERVALS_USER_AGENT")
 INTERVALS_REQUESTS_PER_SECOND = environment.number_setting("INTERVALS_REQUESTS_PER_SECOND", 8)
 
+GARMIN_API_URL = url_setting("GARMIN_API_URL", "https://personal.connectapi.garmin.com").rstrip("/")
+GARMIN_REQUESTS_PER_MINUTE = environment.number_setting("GARMIN_REQUESTS_PER_MINUTE", 60)
+
 OAUTH_ALLOWED_REDIRECT_ORIGINS = environment.list_setting(
     "OAUTH_ALLOWED_REDIRECT_ORIGINS",
     "https://claude.ai https://claude.com https://chatgpt.com https://www.cursor.com "

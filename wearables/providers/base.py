@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -117,9 +117,20 @@ class Job:
 
 
 @dataclass(frozen=True)
+class Fetched:
+    """From a source that needs a request for each record, and would otherwise hold up all else for long."""
+
+    raws: list[Any]
+    span: Span
+    """The latest days of the job, each of them whole. The others are asked for again."""
+    details: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By record, its new `Record.details`."""
+
+
+@dataclass(frozen=True)
 class Api:
-    fetch: Callable[[Connection, Job], list[Any]]
-    """Every record of the span or an `UpstreamError`, never a part."""
+    fetch: Callable[[Connection, Job], list[Any] | Fetched]
+    """Every record of the span or an `UpstreamError`, never a part that passes for the whole."""
     urls: str
     """The dotted path of its pages, of which one is named `connect_<source>`."""
     command: str
@@ -127,6 +138,8 @@ class Api:
     revoke: Callable[[Connection], None] | None = None
     least_interval: Callable[[Connection], timedelta] = lambda connection: timedelta()
     """Between routine fetches, where a shared quota calls for more than a collection's own."""
+    personal_key: str = ""
+    """Set where it takes a key that lapses, and that only its holder may enter: a sentence that says why."""
 
 
 @dataclass(frozen=True)

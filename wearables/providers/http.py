@@ -1,4 +1,4 @@
-"""HTTP as both providers need it: one pool, deadlines, short retries and `Retry-After`."""
+"""HTTP as every provider needs it: one pool, deadlines, short retries and `Retry-After`."""
 
 import atexit
 import json
@@ -71,7 +71,8 @@ retrying = tenacity.retry(
 
 
 def _retry_after(response: httpx.Response) -> float | None:
-    value = response.headers.get("Retry-After") or str(error_body(response).get("retry_after_seconds", ""))
+    body = error_body(response)
+    value = response.headers.get("Retry-After") or str(body.get("retry_after_seconds", body.get("retryInSeconds", "")))
     try:
         seconds = float(value)
     except ValueError:

@@ -18,6 +18,7 @@ SOURCES = [
     "wearables.providers.oura.provider.OURA",
     "wearables.providers.intervals.provider.INTERVALS",
     "wearables.providers.files.provider.FILES",
+    "wearables.providers.garmin.provider.GARMIN",
     "wearables.providers.apple_health.provider.APPLE_HEALTH",
     "wearables.providers.whoop.provider.WHOOP",
 ]

@@ -49,13 +49,32 @@ def _unavailable(who: Authorised, provider: Provider) -> str:
     return f"{who.athlete} has no {provider.label} connection: add it on their page, or run {command}."
 
 
+def has_personal_key(connection: Connection) -> bool:
+    api = provider_of(connection).api
+    return bool(api and api.personal_key)
+
+
+def reconnecting(who: Authorised, connection: Connection) -> str:
+    command = connect_command(who, connection.provider)
+    if has_personal_key(connection):
+        if who.in_browser and who.is_self:
+            return "Make a new key and connect again to resume."
+        how = "signed in as themself" if who.in_browser else f"on their page or with {command}"
+        return f"Only {who.athlete} may enter a key, {how}."
+    if not who.in_browser:
+        return f"Connect it again on the athlete's page, or run {command}."
+    if who.decides:
+        return "Connect it again to resume."
+    if who.user and connection.entered_by_id == who.user.pk and connection.credentials:
+        return "If you have changed your key, enter the new one: Add athlete, add several from Intervals.icu."
+    return f"Ask {who.athlete} to connect it again."
+
+
 def problem(who: Authorised, connection: Connection) -> str | None:
     """What keeps the whole connection from syncing, with the remedy."""
-    remedy = f"Connect it again on the athlete's page, or run {connect_command(who, connection.provider)}."
-    if who.in_browser:
-        remedy = "Connect it again to resume." if who.decides else f"Ask {who.athlete} to connect it again."
-        if not who.decides and who.user and connection.entered_by_id == who.user.pk and connection.credentials:
-            remedy = "If you have changed your key, enter the new one: Add athlete, add several from Intervals.icu."
+    remedy = reconnecting(who, connection)
+    if connection.state == Connection.State.RECONNECT_NEEDED and has_personal_key(connection):
+        return f"{connection.label} needs a new key: the last has lapsed or was deleted. Nothing is lost. {remedy}"
     if connection.state == Connection.State.RECONNECT_NEEDED:
         return f"Reconnect needed: {connection.label} no longer accepts this connection. {remedy}"
     if connection.state == Connection.State.DISCONNECTED:

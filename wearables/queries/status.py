@@ -62,6 +62,8 @@ class ConnectionStatus:
 
     @property
     def label(self) -> str:
+        if self.state == "reconnect_needed" and remedies.has_personal_key(self.connection):
+            return "Needs a new key"
         return STATE_LABELS[self.state]
 
 

@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 
 from wearables.simulator.people import PEOPLE
-from wearables.simulator.populate import populate
+from wearables.simulator.populate import add_garmin, populate
 from wearables.simulator.server import Simulator, environment_for
 
 
@@ -17,7 +17,7 @@ def main() -> None:
     options = parser.parse_args()
     with Simulator(options.port) as simulator, suppress(KeyboardInterrupt):
         for person in PEOPLE:
-            populate(simulator, person, earlier_days=person.earlier_days)
+            add_garmin(simulator, populate(simulator, person, earlier_days=person.earlier_days))
         lines = [f"# Simulator at {simulator.url}", *map("=".join, environment_for(simulator.url).items())]
         sys.stdout.write("\n".join(lines) + "\n")
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from wearables.simulator.garmin import synthetic as watch
 from wearables.simulator.intervals import synthetic as training
 from wearables.simulator.life import Life
 from wearables.simulator.oura import synthetic as ring
@@ -19,3 +20,9 @@ def populate(
     number = [each.name for each in PEOPLE].index(person.name) if number is None else number
     simulator.intervals.accounts[person.name] = training.account(life, number)
     return life
+
+
+def add_garmin(simulator: Simulator, life: Life, step_s: int = 5) -> str:
+    """Returns the account's key. Its files have a point every `step_s`."""
+    account = simulator.garmin.accounts[life.person.name] = watch.account(life, step_s)
+    return account.key

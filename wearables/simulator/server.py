@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl
 
+from wearables.simulator.garmin import api as garmin
 from wearables.simulator.intervals.api import PREFIX, IntervalsApi
 from wearables.simulator.oura import auth
 from wearables.simulator.oura.api import OuraApi
@@ -27,6 +28,8 @@ def settings_for(url: str) -> dict[str, Any]:
         "OAUTH_CLIENT_DOCUMENTS": "known",
         "INTERVALS_API_URL": url + PREFIX,
         "INTERVALS_REQUESTS_PER_SECOND": 1000,
+        "GARMIN_API_URL": url + garmin.PREFIX,
+        "GARMIN_REQUESTS_PER_MINUTE": 600_000,
     }
 
 
@@ -58,7 +61,7 @@ class Simulator:
         self._server.server_close()
 
     def reset(self) -> None:
-        self.oura, self.intervals = OuraApi(), IntervalsApi()
+        self.oura, self.intervals, self.garmin = OuraApi(), IntervalsApi(), garmin.GarminApi()
         self.requests: deque[Request] = deque(maxlen=20_000)
         self.faults: list[Fault] = []
 
@@ -80,6 +83,8 @@ class Simulator:
         if fault and (reply := fault.reply(request) if callable(fault.reply) else fault.reply):
             return reply
         with self._lock:
+            if request.path.startswith(garmin.PREFIX):
+                return self.garmin.answer(request)
             return (self.intervals if request.path.startswith(PREFIX) else self.oura).answer(request)
 
     def _fault_for(self, request: Request) -> Fault | None:

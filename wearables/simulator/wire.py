@@ -16,10 +16,12 @@ class Request:
 class Reply:
     status: int = 200
     body: Any = None
-    """Text is sent as HTML, and anything else as JSON."""
+    """Bytes are sent as they are, text as HTML, and anything else as JSON."""
     headers: dict[str, str] = field(default_factory=dict)
 
     def encoded(self) -> tuple[str, bytes]:
+        if isinstance(self.body, bytes):
+            return "application/octet-stream", self.body
         if isinstance(self.body, str):
             return "text/html; charset=utf-8", self.body.encode()
         return "application/json", json.dumps(self.body, separators=(",", ":")).encode()

@@ -1,6 +1,7 @@
 """Runs the plan for a leased connection: fetch a window, then apply it whole or not at all."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 
 from django.db import transaction
@@ -8,8 +9,9 @@ from django.utils import timezone
 
 from wearables.basics.days import DAY, Span, intersect, runs, subtract
 from wearables.models import Connection, Coverage
-from wearables.providers.base import Job
+from wearables.providers.base import Fetched, Job
 from wearables.providers.errors import UpstreamError
+from wearables.providers.records import Batch
 from wearables.providers.registry import apis, provider_of
 from wearables.sync import faults, layers, lease, unreadable
 from wearables.sync.derive import derive
@@ -40,11 +42,21 @@ def work(connection: Connection, carry_on: Callable[[Plan], bool]) -> None:
             return
 
 
+def _fetch(connection: Connection, job: Job) -> tuple[Batch, Span]:
+    reply = apis()[connection.provider].fetch(connection, job)
+    if not isinstance(reply, Fetched):
+        return job.collection.read(reply), job.span
+    batch = job.collection.read(reply.raws)
+    batch.records = [replace(each, details=reply.details.get(each.remote_id, {})) for each in batch.records]
+    return batch, reply.span
+
+
 def run(connection: Connection, job: Job, *, leased: bool) -> None:
     started_at = timezone.now()
     collection = job.collection
     today = connection.athlete.today()
-    batch = collection.read(apis()[connection.provider].fetch(connection, job))
+    batch, reached = _fetch(connection, job)
+    put_off, job = subtract([job.span], [reached]), replace(job, span=reached)
     with transaction.atomic():
         lease.lock(connection, leased=leased)
         coverage, _ = connection.coverages.get_or_create(collection=collection.name)
@@ -68,7 +80,7 @@ def run(connection: Connection, job: Job, *, leased: bool) -> None:
         if job.recent:
             coverage.attempted_at = coverage.synced_at = started_at
         coverage.fetched += [Span(job.span.start, min(job.span.end, today))]
-        coverage.stale = subtract(coverage.stale, [job.span])
+        coverage.stale = subtract(coverage.stale, [job.span]) + intersect(put_off, coverage.fetched)
         unreadable.note(coverage, job.span, batch.unreadable, started_at)
         faults.clear(connection, coverage, job)
         if changes.removal_pending or coverage.recheck_at:

@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 
 from wearables.basics import fast_json
 from wearables.basics.days import Span
-from wearables.models import Connection, Document
+from wearables.models import Connection, Detail, Document
 from wearables.providers.base import Collection
 from wearables.providers.records import Batch, Payload, Record
 
@@ -73,6 +73,7 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
             written.append(new)
             days |= {new.day, (old or new).day}
     write(connection, collection.name, written, Document.Origin.SYNC)
+    _keep_details(connection, documents, [record for record in received.values() if record.details])
 
     removed, doubted = _sort_absent([d for d in stored.values() if d.day in span], batch)
     if removed:
@@ -80,6 +81,15 @@ def store(connection: Connection, collection: Collection, span: Span, batch: Bat
     if doubted:
         documents.filter(pk__in=[document.pk for document in doubted]).update(missing_upstream=True)
     return Changes(days | {document.day for document in removed}, bool(doubted))
+
+
+def _keep_details(connection: Connection, documents: QuerySet[Document], records: list[Record]) -> None:
+    details = {record.remote_id: record.details for record in records}
+    for document in documents.filter(remote_id__in=details).defer("body"):
+        for key, content in details[document.remote_id].items():
+            compressed = content if isinstance(content, bytes) else Detail.pack(content)
+            fields = {"document": document, "version": document.digest, "compressed": compressed}
+            connection.details.update_or_create(key=key, defaults=fields)
 
 
 def write(

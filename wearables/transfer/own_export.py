@@ -136,7 +136,7 @@ class OwnExport:
                 continue
             document = activities.get(line.activity_id or "")
             if line.activity_id and not document:
-                document = documents.filter(remote_id=line.activity_id).exclude(origin=Document.Origin.SYNC).first()
+                document = documents.filter(remote_id=line.activity_id).first()
             if document or line.activity_id is None:
                 fields = {"version": line.version, "document": document, "compressed": Detail.pack(line.data)}
                 # A file's detail follows its record. A fetched one can be had again, so what is here stays.

@@ -159,6 +159,7 @@ def _sources(who: Authorised, statuses: list[ConnectionStatus], span: Span) -> l
             "provider": name,
             "label": provider.label,
             "connect": provider.api and f"connect_{name}",
+            "personal_key": provider.api and provider.api.personal_key,
         }
         source["is_urgent"] = not found
         if status := found.get(name):

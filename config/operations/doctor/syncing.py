@@ -65,8 +65,7 @@ def _probe(who: Authorised, connection: Connection) -> str | None:
     try:
         apis()[provider.name].fetch(connection, job)
     except ReconnectNeeded as error:
-        command = remedies.connect_command(who, connection.provider)
-        return f"{error} Connect it again on the athlete's page, or run {command}."
+        return f"{error} {remedies.reconnecting(who, connection)}"
     except UpstreamError as error:
         return str(error) if ": " in str(error) else f"{error} Syncing tries again by itself."
     finally:

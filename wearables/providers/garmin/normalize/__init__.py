@@ -1,0 +1,1 @@
+"""Garmin's replies as records, daily values and activities. Pure: no Django here."""

@@ -1,0 +1,103 @@
+"""What questions need of Garmin's records beyond their daily values and rows."""
+
+from dataclasses import replace
+from datetime import date
+
+from wearables.access import Authorised
+from wearables.analysis import loads
+from wearables.analysis.nights import NightRecord
+from wearables.basics.days import DAY, Span
+from wearables.models import Activity, Connection
+from wearables.providers.activities import Dated, Interval, Particulars, Recording
+from wearables.providers.garmin import curves, shapes
+from wearables.providers.garmin.normalize import activities, daily
+from wearables.providers.records import ActivityRow, Payload
+from wearables.queries import own_fitness
+from wearables.queries.series import Series
+from wearables.recordings import rows, stored
+
+NO_TIMELINE = "Garmin's API gives each stage's total, and no timeline of stages or of the pulse."
+FAMILIES = {"DEFAULT": "", "RUNNING": "run", "CYCLING": "ride", "SWIMMING": "swim"}
+NEARLY_WHOLE_DAY_H = 23
+
+
+def night(connection: Connection, day: date, guest: str) -> NightRecord:
+    document = connection.documents.filter(collection="sleep", day=day).first()
+    record = shapes.Sleep.model_validate(document.payload) if document else None
+    main = daily.stay(record, connection.athlete.zone) if record else None
+    if not (record and main):
+        return NightRecord([], None, [])
+    readings, notes = curves.stored_or_fetched(connection, day)
+    main = replace(main, hrv_ms={at: ms for at, ms in daily.curve(readings).items() if main.start <= at <= main.end})
+    if minutes := round((record.unmeasurable_sleep_seconds or 0) / 60):
+        notes.append(f"Garmin could not measure {minutes} min of this night.")
+    return NightRecord([main], main, [], notes=(NO_TIMELINE, *notes))
+
+
+def row(payload: Payload) -> ActivityRow:
+    return rows.activity(activities.as_recording(shapes.Activity.model_validate(payload)))
+
+
+def particulars(connection: Connection, payloads: list[Payload]) -> list[Particulars]:
+    records = list(map(shapes.Activity.model_validate, payloads))
+    shared = rows.particulars(connection, list(map(activities.as_recording, records)))
+    return [
+        replace(more, notes=more.notes + activities.notes(each), is_race=_is_race(each.listed))
+        for each, more in zip(records, shared, strict=True)
+    ]
+
+
+def _is_race(listed: shapes.Listed) -> bool:
+    return bool(listed.event_type and listed.event_type.type_key == "race")
+
+
+def _notes_on(activity: Activity) -> list[str]:
+    return activities.notes(shapes.Activity.model_validate(activity.document.payload))
+
+
+def streams(connection: Connection, activity: Activity) -> Recording:
+    return replace(stored.recording(connection, activity), notes=_notes_on(activity))
+
+
+def laps(connection: Connection, activity: Activity) -> tuple[list[Interval], list[str]]:
+    found, notes = stored.laps(connection, activity)
+    return found, notes + _notes_on(activity)
+
+
+def thresholds(who: Authorised, connection: Connection, span: Span) -> list[Dated]:
+    """Garmin gives only today's. They hold after the last file that says what the device was set to then."""
+    found = []
+    for document in connection.documents.filter(collection="zones", remote_id__in=FAMILIES):
+        zones = shapes.Zones.model_validate(document.payload)
+        given = loads.plausible(
+            {
+                "threshold_hr": zones.lactate_threshold_heart_rate_used,
+                "max_hr": zones.max_heart_rate_used,
+                "resting_hr": zones.resting_heart_rate_used,
+            }
+        )
+        found += [Dated(name, FAMILIES[zones.id], date.min, value) for name, value in given.items()]
+    days = Activity.objects.filter(connection=connection).order_by("-day").values_list("day", flat=True)
+    last = {name: days.filter(measured__contains=f'"{name}"').first() for name in {each.setting for each in found}}
+    return [each._replace(since=day + DAY) if (day := last[each.setting]) else each for each in found]
+
+
+def _unfinished_day(who: Authorised, connection: Connection, span: Span, own: list[Series]) -> list[str]:
+    """The last day that the watch uploaded, if that is over and it uploaded only a part."""
+    if not any(each.metric.accumulates for each in own):
+        return []
+    latest = connection.documents.filter(collection="days").order_by("-day").first()
+    if latest is None or latest.day not in span or latest.day >= who.athlete.today():
+        return []
+    chronology = shapes.Summary.model_validate(latest.payload).wellness_chronology
+    until = chronology.end_timestamp_local if chronology else None
+    if until and until.date() == latest.day and until.hour < NEARLY_WHOLE_DAY_H:
+        return [f"Garmin has {latest.day} only until {until:%H:%M}, so that day's totals are short."]
+    return []
+
+
+def _notes(who: Authorised, connection: Connection, span: Span, own: list[Series]) -> list[str]:
+    return own_fitness.CORRECTIONS.notes(who, connection, span, own) + _unfinished_day(who, connection, span, own)
+
+
+CORRECTIONS = replace(own_fitness.CORRECTIONS, notes=_notes)
