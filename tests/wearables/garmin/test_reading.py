@@ -84,7 +84,7 @@ def test_a_real_triathlon_is_one_row_at_garmin_and_an_activity_for_each_leg(refe
     row = records.activity(7, datetime(2018, 5, 27, 9, 33, 1, tzinfo=BERLIN), "multi_sport", 12_000)
 
     legs = [each for each in rows_of(row, file.read_bytes()) if each.sport != "Transition"]
-    assert [each.sport for each in legs] == ["Swim", "Ride", "Run"]
+    assert [each.sport for each in legs] == ["OpenWaterSwim", "Ride", "Run"]
     assert (legs[0].start_local, legs[0].distance_m) == ("2018-05-27T09:33:01", 1644.71)
 
 

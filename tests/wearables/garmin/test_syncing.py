@@ -24,7 +24,7 @@ def test_nights_days_and_files_reach_an_assistant_and_are_fetched_once(watch, as
     client, day = assistant(alex), str(alex.day(2))
 
     keys = ["total_h", "avg_hrv", "resting_hr", "steps", "garmin_stress", "body_battery_max", "spo2_avg", "weight_kg"]
-    (row,) = rows(client.call("get_metrics", metrics=keys, start=day, end=day))
+    (row,) = rows(client.call("get_metrics", metrics=keys, start_date=day, end_date=day))
     assert [row[key] for key in keys] == [7.5, 61, 48, 9000, 28, 85, 96, 71.4]
     for days_ago in (2, 40, 40):
         night = client.call("get_night", date=str(alex.day(days_ago)))
@@ -154,12 +154,13 @@ def test_a_day_that_the_watch_uploaded_in_part_says_so(watch, assistant):
 def test_todays_zones_do_not_overrule_what_older_files_were_recorded_with(watch, assistant):
     alex = watch()
     alex.account.zones.append(records.zones(170, 195))
-    alex.add_activity(20, minutes=60)
-    alex.add_activity(1, minutes=60)
-    alex.account.files[1000] = lambda: steady_file(alex.at(20, 9), minutes=60, settings={"threshold_hr": 150})
+    alex.add_activity(20)
+    alex.add_activity(1)
+    alex.account.files[1000] = lambda: steady_file(alex.at(20, 9), settings={"threshold_hr": 150})
 
-    recent, older = column(assistant(alex.sync()).call("list_activities", start="-30d"), "load").values()
-    assert (older, 50 < recent < 80) == (100, True)
+    recent, older = column(assistant(alex.sync()).call("list_activities", days_back=30), "load").values()
+    # At 150 bpm against 170, from a rest of 50 and a most of 195: 100/120 * exp(1.92 * -20/145) of the older one.
+    assert (older, recent) == (17, 11)
 
 
 def test_the_command_connects_and_an_export_keeps_streams_and_curves(watch, cli, assistant, tmp_path, asked):
