@@ -37,7 +37,8 @@ class Track:
         times = _main_run(np.unique(all_times))
         kept = np.isin(all_times, times)
         places, columns = np.searchsorted(times, all_times[kept]), {}
-        for name, (low, high, _) in STREAMS.items():
+        given = set().union(*points)
+        for name, (low, high, _) in (each for each in STREAMS.items() if each[0] in given):
             values = np.array([point.get(name, np.nan) for point in points], float)[kept]
             is_sound = (values >= low) & (values <= high)
             if values[is_sound].any():

@@ -1,7 +1,7 @@
 """Builders for the elements of Apple Health's export, and the ZIP around them."""
 
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone
 from html import escape
@@ -87,16 +87,16 @@ class Export:
         yield "</HealthData>\n"
 
     def write(
-        self, path: Path, elements: Iterable[str], routes: Mapping[str, str] | None = None, name: str = "export.xml"
+        self, path: Path, elements: Iterable[str], routes: Iterable[tuple[str, str]] = (), name: str = "export.xml"
     ) -> Path:
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             with archive.open(f"{FOLDER}/{name}", "w", force_zip64=True) as main:
                 for text in self.document(elements):
                     main.write(text.encode())
-            for file, content in (
-                PRIVATE_FILES | {f"workout-routes/{k}": v for k, v in (routes or {}).items()}
-            ).items():
+            for file, content in PRIVATE_FILES.items():
                 archive.writestr(f"{FOLDER}/{file}", content)
+            for file, content in routes:
+                archive.writestr(f"{FOLDER}/workout-routes/{file}", content)
         return path
 
 

@@ -30,7 +30,7 @@ WRIST_C, METRES_A_DEGREE = 35.2, 111_195
 def write_export(path: Path, life: Life, step_s: int = 5) -> Path:
     """The nights that the ring would report, and the sessions that Intervals.icu would, with a sample each `step_s`."""
     made, routes = Export(datetime.combine(life.today, time(12), life.zone)), dict[str, str]()
-    return made.write(path, [*_nights(made, life), *_workouts(made, life, step_s, routes)], routes)
+    return made.write(path, [*_nights(made, life), *_workouts(made, life, step_s, routes)], routes.items())
 
 
 def _nights(made: Export, life: Life) -> Iterator[str]:

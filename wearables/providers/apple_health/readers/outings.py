@@ -10,6 +10,7 @@ import numpy as np
 from wearables.analysis.sports import family
 from wearables.basics.text import counted
 from wearables.providers.apple_health.names import SOURCE, WORKOUTS
+from wearables.providers.apple_health.normalize import routes
 from wearables.providers.apple_health.normalize.kinds import PULSE
 from wearables.providers.apple_health.normalize.samples import ZONE, Samples
 from wearables.providers.apple_health.normalize.workouts import Workout, with_points
@@ -18,12 +19,12 @@ from wearables.providers.apple_health.readers.filing import of_guest
 from wearables.providers.apple_health.readers.parsing import Parsed
 from wearables.providers.records import Record
 from wearables.recordings import shapes
-from wearables.recordings.normalize import activities, tracks
-from wearables.recordings.normalize.recorded import Point, Unusable
+from wearables.recordings.normalize import activities
+from wearables.recordings.normalize.recorded import Point
 from wearables.transfer.archive import MB, Member
 from wearables.transfer.staging import Intake
 
-LARGEST_ROUTE = 64 * MB
+LARGEST_ROUTE = 48 * MB
 # Of two accounts of one outing, the Watch's counts, unless it has much less of it.
 WORTH_OF_A_GUEST = 0.5
 # The Watch takes the pulse this often only in a workout.
@@ -110,9 +111,4 @@ def _points(file: Member) -> list[Point]:
     if file.size > LARGEST_ROUTE:
         return []
     with file.open() as stream:
-        try:
-            recorded = tracks.read(stream.read())
-        except Unusable:
-            return []
-    # Part of a route would give too short a distance, and too little climbing.
-    return [] if recorded.is_cut else [point for session in recorded.sessions for point in session.points]
+        return routes.points_in(stream.read())
