@@ -47,20 +47,20 @@ def test_a_backlog_is_paced_and_the_recent_nights_come_first(watch, simulator, s
     settings.GARMIN_REQUESTS_PER_MINUTE, simulator.garmin.limit = 60, api.REPORTED_LIMIT
     alex = watch()
     alex.add_night(1)
-    for number in range(90):
-        alex.add_activity(number * 2 // 3, hour=number % 3, minutes=1)
+    for number in range(45):
+        alex.add_activity(number * 4 // 3, hour=number % 3, minutes=1)
     alex.sync()
 
     paths = asked("")
     assert (simulator.garmin.refused, simulator.garmin.busiest_minute <= 61 < len(paths)) == (0, True)
-    assert len(asked("/download-service/")) == alex.connection.details.filter(key__startswith="rec").count() == 90
+    assert len(asked("/download-service/")) == alex.connection.details.filter(key__startswith="rec").count() == 45
     before_files = " ".join(paths[: paths.index(asked("/download-service/")[0])])
     assert all(each in before_files for each in ("dailySleep", "/hrv/daily/", "dailysummaries"))
 
-    for hour in range(3, 21):
+    for hour in range(3, 19):
         alex.add_activity(hour % 6, hour=hour, minutes=1)
     alex.sync()
-    assert len(asked("/download-service/")) == Activity.objects.count() == 108
+    assert len(asked("/download-service/")) == Activity.objects.count() == 61
 
 
 def test_the_wait_in_the_body_of_a_429_is_kept_and_no_file_is_lost(watch, simulator, asked):

@@ -155,7 +155,11 @@ def notes(activity: Activity) -> list[str]:
         why = f"could not be read ({activity.unusable})" if activity.unusable else "could not be downloaded so far"
         return [f"Its file {why}, so it has only Garmin's totals: no streams, laps, zones or best efforts."]
     if is_trimmed(activity):
-        return ["Its length was changed at Garmin. Totals follow that, and streams and laps are of the original file."]
+        return [
+            "Garmin has another length than its file, as after a trim. Totals are Garmin's; streams are the file's."
+        ]
     if has_another_distance(activity):
-        return ["Its distance was changed at Garmin. Totals follow that, and streams and laps are as recorded."]
+        return [
+            "Garmin has another distance than its file, as after an edit. Totals are Garmin's; streams are the file's."
+        ]
     return []
