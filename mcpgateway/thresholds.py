@@ -14,7 +14,7 @@ KEYS: dict[Setting, str] = {
     **{"ftp": "ftp_w", "threshold_hr": "lthr_bpm", "max_hr": "max_hr_bpm", "resting_hr": "resting_hr_bpm"},
     "threshold_speed": "threshold_pace",
 }
-ORIGINS = {"entry": "entered", "source": "Intervals.icu", "file": "the device's file", "estimate": "an estimate"}
+ORIGINS = {"entry": "entered", "file": "the device's file", "estimate": "an estimate"}
 MOST_ENTRIES = 20
 
 
@@ -40,7 +40,7 @@ def _of_sport(who: Authorised, sport: str, known: Thresholds) -> Result:
             KEYS[name]: unit.of(each.value) if name == "threshold_speed" else results.rounded(each.value)
             for name, each in known.items()
         },
-        "from": {KEYS[name]: ORIGINS[each.origin] for name, each in known.items()},
+        "from": {KEYS[name]: each.source or ORIGINS[each.origin] for name, each in known.items()},
         **{
             f"{kind}_zones": {f"Z{number}": range_text(kind, bounds, unit) for number, bounds in enumerate(ranges, 1)}
             for kind, ranges in loads.zones_of(known).items()

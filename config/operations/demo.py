@@ -1,16 +1,18 @@
 """The demo's world: synthetic athletes, connected to the simulator as real ones are to the providers."""
 
-import io
 import json
 import os
 import secrets
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import partial
 from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import parse_qsl, urlsplit
 
 from django.conf import settings
@@ -19,23 +21,25 @@ from filelock import FileLock, Timeout
 
 from oauthserver import keys
 from wearables.access import CATEGORIES, authorise
-from wearables.basics.days import DAY
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND, PROJECT_DIR
 from wearables.models import Athlete, Budget, Connection, Import, Task, User
 from wearables.people.athletes import add_athlete, athlete_named
 from wearables.providers import http
+from wearables.providers.garmin import account as garmin
 from wearables.providers.intervals import account as intervals
 from wearables.providers.oura import account, oauth
+from wearables.simulator import people
+from wearables.simulator.apple_health import synthetic as apple_health
 from wearables.simulator.files.synthetic import fit_files
 from wearables.simulator.life import Life
-from wearables.simulator.people import ON_FILES_ALONE, PEOPLE, Person
+from wearables.simulator.people import DAYS_WITHOUT_INTERVALS, PEOPLE, STEP_S, Person
+from wearables.simulator.populate import until_today
 from wearables.simulator.server import environment_for, settings_for
+from wearables.simulator.whoop import export as whoop
 from wearables.transfer import uploads
 
-NAMES = [person.name for person in (*PEOPLE, ON_FILES_ALONE)]
-# Few and sparse, so that they are read within seconds.
-DAYS_OF_FILES, STEP_S = 98, 15
+NAMES = [person.name for person in (*PEOPLE, *people.WITHOUT_INTERVALS)]
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ def simulated_world() -> Iterator[Login]:
         Import.everything.all().delete()
         Budget.objects.all().delete()
         athletes = [_connect(person) for person in PEOPLE]
-        yield _login([*athletes, _import(ON_FILES_ALONE)])
+        yield _login([*athletes, *_without_intervals()])
 
 
 @contextmanager
@@ -85,15 +89,32 @@ def _athlete(person: Person) -> Athlete:
     )
 
 
-def _import(person: Person) -> Athlete:
+def _import(person: Person, write: Callable[[Path, Life], object]) -> Athlete:
     """As an upload, which the server reads while the others sync."""
-    athlete, archive = _athlete(person), io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as files:
-        for name, content in fit_files(Life(person, athlete.today() - DAY, DAYS_OF_FILES), STEP_S):
-            files.writestr(name, content)
+    athlete, life = _athlete(person), until_today(person, DAYS_WITHOUT_INTERVALS)
     (who,) = authorise(None, Q(pk=athlete.pk), CATEGORIES, for_assistant=False).athletes
-    uploads.enqueue(who, [("synthetic-activities.zip", archive)], {})
+    with TemporaryDirectory() as folder:
+        write(path := Path(folder, "synthetic-export.zip"), life)
+        with path.open("rb") as archive:
+            uploads.enqueue(who, [(path.name, archive)], {})
     return athlete
+
+
+def _write_fit_files(path: Path, life: Life) -> None:
+    with zipfile.ZipFile(path, "w") as files:
+        for name, content in fit_files(life, STEP_S):
+            files.writestr(name, content)
+
+
+def _without_intervals() -> list[Athlete]:
+    on_garmin = _athlete(people.ON_GARMIN)
+    garmin.connect(on_garmin, f"GCDC_sim-key-{people.ON_GARMIN.name}")
+    return [
+        on_garmin,
+        _import(people.ON_FILES_ALONE, _write_fit_files),
+        _import(people.ON_APPLE_WATCH, partial(apple_health.write_export, step_s=STEP_S)),
+        _import(people.ON_WHOOP, lambda path, life: path.write_bytes(whoop.zipped(life))),
+    ]
 
 
 def _connect(person: Person) -> Athlete:

@@ -30,6 +30,8 @@ def _result(asked: Asked, is_found: bool) -> Result:
         "means": asked.means(with_halves=True),
     }
     result["source"] = asked.series.source
+    if asked.series.guest:
+        result["device"] = asked.series.guest
     means = f" {asked.plain_means}." if asked.plain_means else ""
     if asked.is_weekly:
         result["unit"] = f"{asked.unit} a day".strip()

@@ -36,10 +36,13 @@ def start_demo(cli):
 def test_the_demo_syncs_a_year_serves_styled_pages_and_keeps_apart_from_real_data(installed):
     demo, ask = start_demo(installed)
 
-    wait_until(lambda: '"syncing"' not in (text := ask.text("get_status")) and '"files"' in text, seconds=180)
-    *athletes, on_files = ask.call("get_status")["athletes"]
-    assert [each["provider"] for each in on_files["connections"]] == ["files"]
-    assert ask.call("get_training_readiness", athlete=on_files["athlete"])["ctl"] > 30
+    wait_until(lambda: '"syncing"' not in (text := ask.text("get_status")) and '"whoop"' in text, seconds=300)
+    everyone = ask.call("get_status")["athletes"]
+    athletes, others = everyone[:6], everyone[6:]
+    sources = [each["provider"] for athlete in others for each in athlete["connections"]]
+    assert sources == ["files", "garmin", "apple_health", "whoop"]
+    for athlete in others:
+        assert ask.call("get_training_readiness", athlete=athlete["athlete"])["ctl"] > 15
     assert len({athlete["timezone"] for athlete in athletes}) == len(PEOPLE) == 6
     assert {each["state"] for athlete in athletes for each in athlete["connections"]} == {"ok"}
     assert ask.call("get_sleep", athlete="alex", days_back=365)["stats"]["total_h"]["n"] > 330

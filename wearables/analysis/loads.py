@@ -77,6 +77,8 @@ class Measures:
 class Threshold(NamedTuple):
     value: float
     origin: Origin
+    source: str = ""
+    """Its label, where that is the origin."""
 
 
 Thresholds = Mapping[Setting, Threshold]

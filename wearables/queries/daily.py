@@ -96,8 +96,8 @@ def no_source(who: Authorised, keys: Sequence[str]) -> str:
     able, worn = _able(keys), roles.devices(who)
     if not worn or set(keys) & set(FITNESS):
         return remedies.unavailable(who, *able)
-    names = " or ".join(providers()[name].label for name in able)
-    lacking = f"{' and '.join(each.label for each in worn)} cannot give {', '.join(keys)}: that takes {names}."
+    names = ", ".join(providers()[name].label for name in able)
+    lacking = f"{' and '.join(each.label for each in worn)} cannot give {', '.join(keys)} (from {names} only)."
     withheld = [remedies.unshared_note(who, name) for name in able if who.is_withheld(name)]
     hint = stand_ins.hint(who, keys, keys) or f" get_metrics without metrics lists what {who.athlete} has."
     return " ".join([lacking + hint, *withheld])

@@ -59,9 +59,11 @@ class History:
         )
 
     @cached_property
-    def _of_sources(self) -> dict[Key, Timeline]:
-        who, readers = self._who, ((each, provider_of(each).thresholds) for each in self._who.connections)
-        return _timelines(dated for each, read in readers if read for dated in read(who, each, self.span))
+    def _of_sources(self) -> dict[str, dict[Key, Timeline]]:
+        """By label. One that still syncs comes before one that is only history."""
+        who, ordered = self._who, sorted(self._who.connections, key=lambda each: each.is_only_history)
+        readers = ((each, provider_of(each).thresholds) for each in ordered)
+        return {each.label: _timelines(read(who, each, self.span)) for each, read in readers if read}
 
     @cached_property
     def _recorded(self) -> tuple[dict[Key, Timeline], dict[Key, Timeline]]:
@@ -85,8 +87,9 @@ class History:
         key = _key(setting, kin := family(sport))
         if value := self._entered[key].latest(day):
             return Threshold(value, "entry")
-        if value := self._of_sources[setting, kin].latest(day) or self._of_sources[key].latest(day):
-            return Threshold(value, "source")
+        for label, given in self._of_sources.items():
+            if value := given[setting, kin].latest(day) or given[key].latest(day):
+                return Threshold(value, "source", label)
         if value := (own and own.settings.get(setting)) or self._recorded[0][key].latest(day, day - BEHIND):
             return Threshold(value, "file")
         value = loads.estimate(setting, self._recorded[1][key].between(day - BEHIND, day + AHEAD))

@@ -5,8 +5,8 @@ import sys
 import threading
 from contextlib import suppress
 
-from wearables.simulator.people import PEOPLE
-from wearables.simulator.populate import add_garmin, populate
+from wearables.simulator.people import DAYS_WITHOUT_INTERVALS, ON_GARMIN, PEOPLE, STEP_S
+from wearables.simulator.populate import add_garmin, populate, until_today
 from wearables.simulator.server import Simulator, environment_for
 
 
@@ -18,6 +18,7 @@ def main() -> None:
     with Simulator(options.port) as simulator, suppress(KeyboardInterrupt):
         for person in PEOPLE:
             add_garmin(simulator, populate(simulator, person, earlier_days=person.earlier_days))
+        add_garmin(simulator, until_today(ON_GARMIN, DAYS_WITHOUT_INTERVALS), STEP_S)
         lines = [f"# Simulator at {simulator.url}", *map("=".join, environment_for(simulator.url).items())]
         sys.stdout.write("\n".join(lines) + "\n")
         sys.stdout.flush()

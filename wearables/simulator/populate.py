@@ -9,11 +9,15 @@ from wearables.simulator.people import PEOPLE, Person
 from wearables.simulator.server import Simulator
 
 
+def until_today(person: Person, days: int, earlier_days: int = 0) -> Life:
+    return Life(person, datetime.now(ZoneInfo(person.zone)).date(), days, earlier_days)
+
+
 def populate(
     simulator: Simulator, person: Person, days: int = 366, earlier_days: int = 0, number: int | None = None
 ) -> Life:
     """Give `person` accounts whose history ends today, and return what happened. One not in PEOPLE needs a number."""
-    life = Life(person, datetime.now(ZoneInfo(person.zone)).date(), days, earlier_days)
+    life = until_today(person, days, earlier_days)
     if person.has_ring:
         simulator.oura.accounts[person.name] = ring.account(life)
     simulator.intervals.accounts["coach"] = training.COACH

@@ -85,7 +85,10 @@ class NameField(forms.CharField):
 
 class ZoneField(forms.ChoiceField):
     def __init__(self, **options: Any) -> None:
-        choices = [("", "Learn it from Intervals.icu"), *((zone, zone.replace("_", " ")) for zone in zone_names())]
+        choices = [
+            ("", "Learn it from Intervals.icu or Garmin"),
+            *((zone, zone.replace("_", " ")) for zone in zone_names()),
+        ]
         super().__init__(label="Time zone", required=False, choices=choices, **options)
 
     def to_python(self, value: Any) -> str:

@@ -142,7 +142,7 @@ def test_a_key_in_another_name_is_asked_about_and_a_refused_one_leaves_no_athlet
     form = {"name": "sam", "intervals_key": account.key, "timezone": "Asia/Tokyo"}
     page = visitor.get(visitor.post(ADD, form).headers["location"]).text
     assert "Connected as <bdi>Sam Synthetic</bdi> (i42)" in page
-    assert "Intervals.icu has them in UTC" in page
+    assert "Their account has them in UTC" in page
 
     assert "another athlete here, &#x27;sam&#x27;" in visitor.post(ADD, form | {"name": "synthetic"}).text
     stranger = signed_in(User.objects.create_user("stranger", password=PASSWORD, is_staff=True))
