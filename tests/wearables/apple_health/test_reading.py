@@ -83,12 +83,13 @@ def test_totals_are_the_largest_devices_in_any_unit(phone):
         quantity("RestingHeartRate", "count/min", 48, at(9, 23, 58), 23 * H),
         quantity("BodyMass", "lb", 150, at(10, 7), by=Writer("Withings")),
         quantity("BodyMass", "kg", 99, at(11, 7), by=RING),
+        quantity("VO2Max", "mL/min·kg", 51.5, at(11, 10)),
     )
 
     own = {"steps": 3500, "active_kcal": 100, "total_kcal": 1600, "resting_hr": 48, "weight_kg": 68.039}
     assert phone.days() == {
         10: approx(own | {"steps@Garmin Connect": 9000}, abs=0.05),
-        11: {"steps": 800, "weight_kg@Oura": 99},
+        11: {"steps": 800, "vo2_max": 51.5, "weight_kg@Oura": 99},
     }
 
 

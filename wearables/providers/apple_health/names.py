@@ -1,2 +1,3 @@
 SOURCE = "apple_health"
-NIGHTS, DAYS, BODY, WORKOUTS, EXPORTS = "nights", "days", "body", "workouts", "exports"
+NIGHTS, DAYS, WEIGHT, VO2_MAX = "nights", "days", "weight", "vo2_max"
+WORKOUTS, EXPORTS = "workouts", "exports"

@@ -1,11 +1,12 @@
 from datetime import date
+from functools import partial
 
 from wearables.analysis.nights import NightRecord
 from wearables.basics.days import DAY
 from wearables.metrics import FITNESS
 from wearables.models import Connection
 from wearables.providers.apple_health import shapes
-from wearables.providers.apple_health.names import BODY, DAYS, EXPORTS, NIGHTS, SOURCE, WORKOUTS
+from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
 from wearables.providers.apple_health.normalize import days, nights
 from wearables.providers.apple_health.readers import files, recognising
 from wearables.providers.base import Collection, Files, Provider
@@ -31,8 +32,8 @@ _COLLECTIONS = (
     Collection(NIGHTS, "night", _read_day, nights.METRICS, nights.daily, role="nights", rank=40,
                is_placed_by_zone=True),
     Collection(DAYS, "daily activity", _read_day, days.METRICS, days.daily, is_placed_by_zone=True),
-    Collection(BODY, "weight or VO2 max", _read_day, days.BODY_METRICS, days.body, is_placed_by_zone=True,
-               occasional=True),
+    *(Collection(name, noun, _read_day, (key,), partial(days.latest, key), is_placed_by_zone=True, occasional=True)
+      for name, noun, key in ((WEIGHT, "weight", "weight_kg"), (VO2_MAX, "VO2 max", "vo2_max"))),
     Collection(WORKOUTS, "workout", reader(Activity), FITNESS, row=rows.activity, role="activities", rank=30,
                occasional=True, is_loose=True, is_scored_here=True),
     Collection(EXPORTS, "export", reader(shapes.Export), facts=_facts, dated=False, occasional=True),

@@ -10,11 +10,10 @@ from wearables.providers.apple_health.normalize import placing
 from wearables.providers.records import Payload, Values
 
 METRICS = ("steps", "active_kcal", "total_kcal", "resting_hr")
-BODY_METRICS = ("weight_kg", "vo2_max")
 
 
 def daily(payloads: list[Payload], zone: ZoneInfo) -> dict[date, Values]:
-    found = _latest(payloads, zone, ("resting_hr",))
+    found = latest("resting_hr", payloads, zone)
     largest: dict[tuple[date, str], float] = defaultdict(float)
     # The Watch and the phone count the same steps, so they are never added up.
     for (day, guest, _), totals in _totals(payloads, zone).items():
@@ -29,16 +28,11 @@ def daily(payloads: list[Payload], zone: ZoneInfo) -> dict[date, Values]:
     return found
 
 
-def body(payloads: list[Payload], zone: ZoneInfo) -> dict[date, Values]:
-    return _latest(payloads, zone, BODY_METRICS)
-
-
-def _latest(payloads: list[Payload], zone: ZoneInfo, keys: tuple[str, ...]) -> dict[date, Values]:
+def latest(key: str, payloads: list[Payload], zone: ZoneInfo) -> dict[date, Values]:
     found: dict[date, Values] = defaultdict(dict)
     for guest, device in placing.by_guest(payloads, zone).items():
-        for key in keys:
-            for reading in sorted(device.readings[key], key=lambda each: each.second):
-                found[reading.at.date()][guest_key(key, guest)] = reading.value
+        for reading in sorted(device.readings[key], key=lambda each: each.second):
+            found[reading.at.date()][guest_key(key, guest)] = reading.value
     return found
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from dateutil.parser import parse
 
 from wearables.analysis.pace import MILE_M
-from wearables.providers.apple_health.shapes import State
+from wearables.providers.apple_health.shapes import DAY_S, State
 
 Units = dict[str, tuple[float, float]]
 """What to multiply by, and then to add."""
@@ -25,14 +25,15 @@ UPTAKE: Units = dict.fromkeys(("mL/min·kg", "mL/kg·min", "ml/kg/min", "mL/(kg*
 @dataclass(frozen=True)
 class Kind:
     name: str
-    use: Literal["sleep", "overnight", "total", "daily", "body", "stream"]
+    use: Literal["sleep", "overnight", "total", "daily", "weight", "vo2_max", "stream"]
     units: Units
     least: float = 0
     most: float = 1e6
+    longest_s: int = 2 * DAY_S
 
 
 QUANTITY = "HKQuantityTypeIdentifier"
-SLEEP, PULSE = Kind("sleep", "sleep", {}), Kind("heartrate", "stream", A_MINUTE, 20, 250)
+SLEEP, PULSE = Kind("sleep", "sleep", {}, longest_s=DAY_S), Kind("heartrate", "stream", A_MINUTE, 20, 250)
 KINDS = {
     "HKCategoryTypeIdentifierSleepAnalysis": SLEEP,
     f"{QUANTITY}HeartRate": PULSE,
@@ -46,10 +47,9 @@ KINDS = {
     f"{QUANTITY}ActiveEnergyBurned": Kind("active_kcal", "total", KCAL),
     f"{QUANTITY}BasalEnergyBurned": Kind("basal_kcal", "total", KCAL),
     f"{QUANTITY}RestingHeartRate": Kind("resting_hr", "daily", A_MINUTE, 1),
-    f"{QUANTITY}BodyMass": Kind("weight_kg", "body", KILOGRAMS, 1),
-    f"{QUANTITY}VO2Max": Kind("vo2_max", "body", UPTAKE, 1),
+    f"{QUANTITY}BodyMass": Kind("weight_kg", "weight", KILOGRAMS, 1),
+    f"{QUANTITY}VO2Max": Kind("vo2_max", "vo2_max", UPTAKE, 1),
 }
-BY_NAME = {kind.name: kind for kind in KINDS.values()}
 
 # Where one device's spans overlap, the later state here counts.
 STATES: tuple[State, ...] = ("none", "in_bed", "asleep", "light", "rem", "deep", "awake")

@@ -107,7 +107,8 @@ def _vitals(device: Device, sleeps: dict[date, Sleeps]) -> Iterator[tuple[date, 
                 found[day, key].append(reading.value)
             elif kind == "sdnn":
                 found[reading.at.date(), "daytime_sdnn"].append(reading.value)
-        yield from ((day, {name: fmean(values)}) for (day, name), values in found.items())
+        for (day, name), values in found.items():
+            yield day, {name: fmean(values)}
 
 
 def _night_with(reading: Reading, nights: dict[date, list[tuple[int, int]]], *, is_nightly: bool) -> date | None:

@@ -23,7 +23,6 @@ from wearables.transfer.archive import Member
 from wearables.transfer.report import Tally
 
 EARLIEST = datetime(1991, 1, 1, tzinfo=UTC).timestamp()
-LONGEST_RECORD_S = 2 * DAY_S
 PIECES_AT_ONCE, MOST_WRITERS, MOST_IN_A_WORKOUT = 32, 5000, 200_000
 
 
@@ -109,7 +108,8 @@ class _Reading:
         if not (known := self._known.get(key)):
             if not (scale := (1, 0) if kind is SLEEP else kind.units.get(get("unit", ""))):
                 return self._skip(kind.use, attributes, f"its unit, {quoted(get('unit', ''))}, is unknown")
-            known = self._known[key] = self._runs[kind.name, self._writer(attributes, kind.name)], *scale
+            writer = self._writer(attributes, kind.name)
+            known = self._known[key] = self._runs[kind.name, writer], scale[0], scale[1]
         run, factor, shift = known
         try:
             began, ended = attributes["startDate"], attributes["endDate"]
@@ -118,7 +118,7 @@ class _Reading:
             value = SLEEP_VALUES[attributes["value"]] if kind is SLEEP else float(attributes["value"]) * factor + shift
         except (KeyError, ValueError):
             return self._skip(kind.use, attributes, "its date or value cannot be read")
-        if not (EARLIEST < start <= end <= start + LONGEST_RECORD_S and end < self._latest):
+        if not (EARLIEST < start <= end <= start + kind.longest_s and end < self._latest):
             return self._skip(kind.use, attributes, "its dates cannot be true")
         if not kind.least <= value <= kind.most:
             return self._skip(kind.use, attributes, "its value cannot be true")
