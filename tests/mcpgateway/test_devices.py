@@ -141,7 +141,7 @@ def test_after_a_change_the_baseline_starts_again_and_nothing_is_compared_across
     for tool, arguments in (("analyze_trend", {}), ("compare_periods", {"change_date": "-6d"})):
         tested = ask.call(tool, metrics="total_h", **arguments)
         assert "only Oura's days are tested" in notes(tested)
-        assert tested["results"][0]["verdict"] in ("not_enough_data", "no_clear_change", "cannot_tell")
+        assert tested["results"][0]["verdict"] in ("not_enough_data", "cannot_tell")
     (report,) = rows(ask.call("get_roster", days_back=6, metrics="total_h"))
     assert (report["total_h"], report.get("total_h_change")) == (6, None)
     assert "the device changed (Oura, then Apple Health)" in report["caveats"]
