@@ -170,3 +170,24 @@ def test_a_rings_values_in_apple_health_keep_its_name_and_follow_its_sharing(rin
 
     assert [each in text for each in figures] == [shared] * len(figures)
     assert ("ring is not shared" in notes(ask.call("get_sleep"))) == (not shared)
+
+
+@pytest.mark.parametrize("answer", [False, None])
+def test_a_no_given_with_apples_export_withholds_a_ring_that_was_never_connected(
+    transactional_db, assistant, tmp_path, answer
+):
+    sam = add_athlete("sam", timezone="UTC")
+    wearers = (RING_APP, range(2), 7.77, 73), (WATCH, range(2, 4), 6, 60)
+    report = import_file(sam, health_export(sam, tmp_path / "export.zip", *wearers), answer)
+    hours = list(column(assistant(sam).call("get_sleep"), "total_h").values())
+
+    if answer is False:
+        assert (hours, "Oura's values in Apple Health are kept from assistants" in report) == ([6, 6], True)
+    else:
+        assert (hours, "athlete edit sam --no-share" in report) == ([6, 6, 7.77, 7.77], True)
+
+
+def test_notes_on_fitness_name_no_device_since_it_is_made_of_all_activities(changed, assistant):
+    told = assistant(changed.athlete).call("get_wellness")["notes"]
+
+    assert any(each.startswith("ctl, atl and form are this server's own") for each in told)

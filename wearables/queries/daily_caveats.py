@@ -42,6 +42,9 @@ def explain(reading: Reading, name_gaps: bool) -> gaps.Provenance:
             found = _of_one_device(who, feed.connection, span, homes, own, read, name_gaps)
             if len(worn) > 1 and feed.is_device:
                 found.notes = [note if feed.device in note else f"{feed.device}: {note}" for note in found.notes]
+            # These name no device, since fitness is made of every source's activities.
+            if corrections := feed.provider.corrections:
+                found.notes += corrections.notes(who, feed.connection, span, list(own.values()))
             provenance.add(found)
     if name_gaps:
         provenance.notes += [
@@ -68,7 +71,7 @@ def _of_one_device(
     read: Screened,
     name_gaps: bool,
 ) -> gaps.Provenance:
-    own, days, provider = [series[key] for key in homes], read.days, provider_of(connection)
+    own, days = [series[key] for key in homes], read.days
     present = _presence(homes, series, read, who.athlete.today())
     provenance = gaps.explain(who, connection, span, present if name_gaps else dict.fromkeys(present))
     if set(homes) & set(FITNESS) and (today := who.athlete.today()) in span:
@@ -87,8 +90,6 @@ def _of_one_device(
         {each.metric.key: each.unfinished - each.at_edge for each in own},
         "is where the files end" if connection.state == "imported" else "was not over at the last sync",
     )
-    if provider.corrections:
-        provenance.notes += provider.corrections.notes(who, connection, span, own)
     return provenance
 
 

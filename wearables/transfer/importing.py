@@ -1,5 +1,6 @@
 """An import reads and checks everything first, then stores it whole or not at all."""
 
+import shlex
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -11,6 +12,7 @@ from django.conf import settings
 
 from wearables.access import Authorised, sharing
 from wearables.basics.errors import UserError
+from wearables.basics.program import COMMAND
 from wearables.lifecycle import erasing
 from wearables.lifecycle.connections import queue_unconfirmed
 from wearables.models import Athlete, Connection, Document
@@ -168,9 +170,29 @@ class _Run:
             if exported.ring_fields is not None:
                 learn(connection, Facts("", exported.ring_fields))
         self.report.notes += self._admission_notes
+        if not self._export:
+            self.report.notes += self._settle_relayed(connections)
         if settings.DEMO:
             self.report.notes.append("This is the demo, which deletes what was imported when it starts again.")
         return self.report.lines
+
+    def _settle_relayed(self, connections: list[Connection]) -> list[str]:
+        """A No also holds for a source whose values came inside another's file. Without one, says who can read them."""
+        notes = []
+        for relay in self.athlete.connections.filter(pk__in=[each.pk for each in connections]):
+            name = provider_of(relay).relays
+            if not (name and relay.ring_fields) or self.staging.layers(name):
+                continue
+            if self.shared.get(name) is False:
+                sharing.choose(self.athlete, {name: False}, self.who.user)
+            source, latest = providers()[name], sharing.lock(self.athlete)
+            if not sharing.is_open(latest, source):
+                notes.append(f"{source.label}'s values in {relay.label} are kept from assistants.")
+            elif name not in latest.shared_sources and relay.shared:
+                command = f"`{COMMAND} athlete edit {shlex.quote(latest.name)} --no-share`"
+                how = "say No under Sharing" if self.who.in_browser else f"run {command}"
+                notes.append(f"Assistants can read {source.label}'s values in {relay.label}. To withhold them, {how}.")
+        return notes
 
 
 def _is_nameless(connection: Connection) -> bool:

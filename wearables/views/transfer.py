@@ -66,7 +66,9 @@ def upload(request: HttpRequest, who: Authorised) -> HttpResponseBase:
     # Which source a file is from shows only once it is opened.
     choices = {sharing_field(each): sharing_choice(each, required=False) for each in undecided}
     for each in undecided:
-        choices[sharing_field(each)].help_text = f"Needed only for {each.label}'s files."
+        choices[
+            sharing_field(each)
+        ].help_text = f"Needed only for {each.label}'s files. A No also covers its values in others'."
     form = form_with(request, file=FilesField(), **choices)
     title = f"Import {who.athlete}'s history"
     if form.is_valid():
