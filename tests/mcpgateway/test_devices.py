@@ -191,3 +191,26 @@ def test_notes_on_fitness_name_no_device_since_it_is_made_of_all_activities(chan
     told = assistant(changed.athlete).call("get_wellness")["notes"]
 
     assert any(each.startswith("ctl, atl and form are this server's own") for each in told)
+
+
+def test_the_page_charts_both_measures_of_hrv_after_a_change_between_them(ring, server, browser, operator, tmp_path):
+    alex, made = ring(), Export(datetime.now(UTC))
+    alex.add_night(20)
+    night = datetime.combine(alex.sync().athlete.today(), time(0, 10), UTC)
+    reading = made.quantity("HeartRateVariabilitySDNN", "ms", 41, night + timedelta(hours=1), 60, WATCH)
+    import_file(
+        alex.athlete, made.write(tmp_path / "a.zip", [made.sleep("AsleepCore", night, 7 * 3600, WATCH), reading])
+    )
+    page = browser.page_of(server, operator)
+    page.goto(f"/athletes/{alex.athlete.pk}/")
+
+    assert "from Oura" in page.locator("img.chart.hrv").get_attribute("alt")
+    assert "was 41 ms" in page.locator("img.chart.sdnn").get_attribute("alt")
+    assert "does not alternate" not in page.inner_text("main")
+
+
+def test_someone_with_a_watch_is_told_where_tags_come_from(transactional_db, assistant, tmp_path):
+    sam = add_athlete("sam", timezone="UTC")
+    import_file(sam, health_export(sam, tmp_path / "export.zip", (WATCH, range(1), 6, 60)), None)
+
+    assert "Apple Health cannot give tags (from Oura, WHOOP only)" in assistant(sam).error("get_tags")

@@ -2,9 +2,10 @@ from django.db.models import Q, QuerySet
 
 from wearables.access import Authorised
 from wearables.basics.days import Span, subtract
+from wearables.basics.errors import UserError
 from wearables.models import Tag
 from wearables.providers.records import ANSWERED_NO
-from wearables.providers.registry import provider_of
+from wearables.providers.registry import provider_of, providers
 from wearables.queries import gaps, roles
 
 CYCLE_NOTE = "Entries and comments recognised as about the menstrual cycle, if any, need the 'cycle' category."
@@ -27,8 +28,19 @@ def comment_of(who: Authorised, tag: Tag) -> str:
     return tag.comment if may_read_comment(who, tag) else ""
 
 
+def _refuse_devices_without(who: Authorised) -> None:
+    """Someone who wears a watch is not told to connect a ring."""
+    able = {name: each.label for name, each in providers().items() if each.in_role("tags")}
+    if (worn := roles.devices(who)) and not roles.connections(who, "tags") and not any(map(who.is_withheld, able)):
+        raise UserError(
+            f"{' and '.join(each.label for each in worn)} cannot give tags (from {', '.join(able.values())} only). "
+            "analyze_effect also takes a metric or a condition as its cause."
+        )
+
+
 def overlapping(who: Authorised, span: Span) -> tuple[QuerySet[Tag], gaps.Provenance]:
     """Tags, sessions and rest mode that touch `span`, however long before it they began."""
+    _refuse_devices_without(who)
     connections = roles.required(who, "tags")
     provenance = gaps.explain_all(who, roles.playing(who, "tags"), span)
     for connection in (each for each in connections if provider_of(each).api and not each.sandbox):

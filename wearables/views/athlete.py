@@ -132,18 +132,19 @@ def _activity(row: Activity) -> dict[str, Any]:
 
 
 def _charts(card: Card, loaded: Daily) -> list[dict[str, str]]:
-    charts = []
+    charts, drawn = [], set[str]()
     for name, (title, keys) in CHARTS.items():
         series = next((each for each in loaded.among(keys) if each.numbers), None)
-        if series is None:
+        if series is None or series.metric.key in drawn:
             continue
+        drawn.add(series.metric.key)
         day, metric, device = max(series.numbers), series.metric, ", then ".join(series.by_device)
         latest = f"{series.numbers[day]:.{metric.precision}f} {metric.unit}".strip()
         chart = {"name": name, "title": title, "device": device, "summary": f"{metric.label} was {latest} on {day}."}
         if name == "fitness" and providers()[series.source].is_scored_here:
             chart["notes"] = " ".join(own_fitness.edge_notes(card.standing.who, loaded.span))
         for reading in card.readings.values():
-            if reading.signal.metric.key in keys and reading.device not in series.by_device:
+            if reading.signal.metric.key == series.metric.key and reading.device not in series.by_device:
                 chart["other_device"] = reading.device
         charts.append(chart)
     return charts

@@ -14,6 +14,7 @@ RANGES = {"30": "30 days", USUAL_RANGE: "90 days", "365": "1 year", "1825": "5 y
 CHARTS = {
     "sleep": ("Sleep", ("total_h",)),
     "hrv": ("Heart rate variability", ("avg_hrv", "hrv_sdnn")),
+    "sdnn": ("Heart rate variability as SDNN", ("hrv_sdnn",)),
     "fitness": ("Fitness, fatigue and form", ("form_pct", "form")),
 }
 
