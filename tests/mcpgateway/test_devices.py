@@ -182,6 +182,7 @@ def test_a_no_given_with_apples_export_withholds_a_ring_that_was_never_connected
     hours = list(column(assistant(sam).call("get_sleep"), "total_h").values())
 
     if answer is False:
+        assert "No night or resting heart rate recorded" in notes(assistant(sam).call("get_sleep"))
         assert (hours, "Oura's values in Apple Health are kept from assistants" in report) == ([6, 6], True)
     else:
         assert (hours, "athlete edit sam --no-share" in report) == ([6, 6, 7.77, 7.77], True)

@@ -123,6 +123,8 @@ def test_days_follow_a_named_zone_or_else_the_athletes(phone):
         ("AutoSleep", "", ON_A_WATCH, "AutoSleep"),
         ("Oura", "10.2", ON_A_WATCH, "Oura"),
         ("ŌURA", "", "", "Oura"),
+        ("Oura4", "", "", "Oura"),
+        ("Ouraリング", "", "", "Oura"),
         ("Health Sync", "1", "name:Ring, manufacturer:Ouraring", "Oura"),
         ("Connect", "", "", "Garmin Connect"),
         ("Whoop", "", "", "WHOOP"),

@@ -1,3 +1,3 @@
 SOURCE = "apple_health"
-NIGHTS, DAYS, WEIGHT, VO2_MAX = "nights", "days", "weight", "vo2_max"
+NIGHTS, DAYS, RESTING_HR, WEIGHT, VO2_MAX = "nights", "days", "resting_hr", "weight", "vo2_max"
 WORKOUTS, EXPORTS = "workouts", "exports"

@@ -6,7 +6,7 @@ from wearables.basics.days import DAY
 from wearables.metrics import FITNESS
 from wearables.models import Connection
 from wearables.providers.apple_health import shapes
-from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
+from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, RESTING_HR, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
 from wearables.providers.apple_health.normalize import days, nights
 from wearables.providers.apple_health.readers import files, recognising
 from wearables.providers.base import Collection, Files, Provider
@@ -32,6 +32,8 @@ _COLLECTIONS = (
     Collection(NIGHTS, "night", _read_day, nights.METRICS, nights.daily, role="nights", rank=40,
                is_placed_by_zone=True),
     Collection(DAYS, "daily activity", _read_day, days.METRICS, days.daily, is_placed_by_zone=True),
+    Collection(RESTING_HR, "resting heart rate", _read_day, ("resting_hr",), partial(days.latest, "resting_hr"),
+               is_placed_by_zone=True),
     *(Collection(name, noun, _read_day, (key,), partial(days.latest, key), is_placed_by_zone=True, occasional=True)
       for name, noun, key in ((WEIGHT, "weight", "weight_kg"), (VO2_MAX, "VO2 max", "vo2_max"))),
     Collection(WORKOUTS, "workout", reader(Activity), FITNESS, row=rows.activity, role="activities", rank=30,

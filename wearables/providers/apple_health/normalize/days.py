@@ -9,11 +9,11 @@ from wearables.providers.apple_health import shapes
 from wearables.providers.apple_health.normalize import placing
 from wearables.providers.records import Payload, Values
 
-METRICS = ("steps", "active_kcal", "total_kcal", "resting_hr")
+METRICS = ("steps", "active_kcal", "total_kcal")
 
 
 def daily(payloads: list[Payload], zone: ZoneInfo) -> dict[date, Values]:
-    found = latest("resting_hr", payloads, zone)
+    found: dict[date, Values] = defaultdict(dict)
     largest: dict[tuple[date, str], float] = defaultdict(float)
     # The Watch and the phone count the same steps, so they are never added up.
     for (day, guest, _), totals in _totals(payloads, zone).items():

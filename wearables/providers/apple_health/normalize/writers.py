@@ -9,7 +9,7 @@ from wearables.providers.apple_health.normalize.kinds import Kind
 
 OURA, GARMIN = "Oura", "Garmin Connect"
 # Sources in their own right, whose values must never pass for Apple's. Garmin's app calls itself Connect.
-MAKERS = {OURA: r"\b[oō]ura(ring)?\b", "WHOOP": r"\bwhoop", GARMIN: r"\bgarmin|^connect$"}
+MAKERS = {OURA: r"\b[oō]ura(ring)?(?![a-z])", "WHOOP": r"\bwhoop", GARMIN: r"\bgarmin|^connect$"}
 _APPLE_NAME = re.compile(r"apple ?watch|iphone|ipad|ipod|(^|['’]s )watch$")
 # Health, in which entries are made by hand, and Apple's other apps that write.
 _APPLE_APPS = (

@@ -6,7 +6,7 @@ from datetime import datetime
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted
-from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
+from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, RESTING_HR, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
 from wearables.providers.apple_health.normalize.placing import night_of
 from wearables.providers.apple_health.normalize.writers import OURA
 from wearables.providers.apple_health.readers import filing, parsing, recognising
@@ -44,8 +44,8 @@ def _stage(parsed: parsing.Parsed, routes: list[Member], intake: Intake) -> None
     earlier = Earlier(intake.athlete_id, made_s := int(made_at.timestamp()))
     outings = Outings(parsed, intake, routes, earlier.has_newer)
     parsed.tally.span = Span(first.date(), last.date())
-    for number, collection in enumerate((NIGHTS, DAYS, WEIGHT, VO2_MAX, WORKOUTS)):
-        intake.progress("Sorting the records into days", number / 4)
+    for number, collection in enumerate((NIGHTS, DAYS, RESTING_HR, WEIGHT, VO2_MAX, WORKOUTS)):
+        intake.progress("Sorting the records into days", number / 6)
         layer = staging.layer(SOURCE, collection)
         layer.spans.append(Span(min(first.date(), made_at.date()), made_at.date()))
         is_daily = collection != WORKOUTS

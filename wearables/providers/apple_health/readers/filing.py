@@ -7,14 +7,14 @@ from datetime import timedelta
 import numpy as np
 import orjson
 
-from wearables.providers.apple_health.names import DAYS, NIGHTS, VO2_MAX, WEIGHT
+from wearables.providers.apple_health.names import DAYS, NIGHTS, RESTING_HR, VO2_MAX, WEIGHT
 from wearables.providers.apple_health.normalize import kinds, samples, stays
 from wearables.providers.apple_health.normalize.samples import NO_SAMPLES, VALUE, ZONE, Samples
 from wearables.providers.apple_health.readers.parsing import Parsed
 from wearables.providers.apple_health.shapes import DAY_S
 from wearables.providers.records import UNDATED, Payload, Record
 
-HOMES = {"sleep": NIGHTS, "overnight": NIGHTS, "total": DAYS, "daily": DAYS, "weight": WEIGHT, "vo2_max": VO2_MAX}
+HOMES = {"sleep": NIGHTS, "overnight": NIGHTS, "total": DAYS, "daily": RESTING_HR, "weight": WEIGHT, "vo2_max": VO2_MAX}
 Parts = Iterator[tuple[int, Payload]]
 """Each with the number of its UTC day."""
 
