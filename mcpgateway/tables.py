@@ -93,9 +93,9 @@ def _devices(filled: list[Series]) -> list[Result]:
         whole = Stretch(Span(min(fullest.values), max(fullest.values)), fullest.source, fullest.device)
         is_all = len(others) + 1 == len(filled)
         keys = None if is_all else [each.metric.key for each in (fullest, *others)]
-        for at, each in enumerate((fullest.stretches or (whole,))[-MOST_STRETCHES:]):
+        for each in (fullest.stretches or (whole,))[-MOST_STRETCHES:]:
             stretch = {"device": each.device, "from": each.span.start, "to": each.span.end}
-            found.append(results.compact(stretch | {"metrics": None if at else keys}))
+            found.append(results.compact(stretch | {"metrics": keys}))
     return found
 
 

@@ -78,6 +78,8 @@ def test_one_life_reads_the_same_through_every_source_and_every_tool_serves_each
                 with subtests.test(f"{name} {tool} {arguments}"):
                     result = ask.result(tool, **arguments, **({} if tool == "get_roster" else {"athlete": name}))
                     assert not result.get("isError") or "no intervals" in str(result), result
+    scores = ask.call("get_sleep_score", athlete="garmin")
+    assert (scores["columns"], "sleep_score" in notes(scores)) == (["day", "garmin_sleep_score"], False)
     roster = {row["athlete"]: row for row in rows(ask.call("get_roster"))}
     assert {roster[name]["hrv_ms"] for name in ("oura", "garmin", "whoop")} == {life.days[-1].night.hrv}
     assert "HRV is SDNN" in roster["apple_health"]["context"]

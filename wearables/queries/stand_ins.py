@@ -18,9 +18,7 @@ STAND_INS: dict[str, tuple[tuple[str, ...], ...]] = {
     "activity_score": (("whoop_strain",), ("steps",)),
     "stress_high_min": (("garmin_stress", "body_battery_max", "body_battery_min"),),
 }
-# With a stand-in for it there, nobody misses these.
-_IMPLIED = {"avg_hrv": ("avg_hrv",), "lowest_hr": ("lowest_hr",), "sleep_score": SLEEP_SCORES}
-_IMPLIED["readiness_score"] = READINESS_SCORES
+_CONTRIBUTORS = {"sleep_score": SLEEP_SCORES, "readiness_score": READINESS_SCORES}
 _MADE_OF = {"hrv_sdnn_7d": "hrv_sdnn"}
 
 
@@ -47,7 +45,10 @@ def as_measured(who: Authorised, keys: Sequence[str], *, only_alike: bool = Fals
         if key == "lowest_hr" and not _is_given(who, key):
             others = ["resting_hr"]
         found += [key, *others]
-        implied.update(each for each in _IMPLIED.get(key, ()) if others and not _is_given(who, each))
+        # Beside its like, a note that the metric itself is lacking would only mislead.
+        is_replaced = key == "lowest_hr" or _standing_for(who, key, only_alike=True)
+        unmissed = [*_CONTRIBUTORS.get(key, ()), *([key] if is_replaced else [])] if others else []
+        implied.update(each for each in unmissed if not _is_given(who, each))
     return [key for key in dict.fromkeys(found) if key not in implied]
 
 
