@@ -13,6 +13,7 @@ from wearables.basics.text import counted
 from wearables.metrics import FITNESS
 from wearables.models import Activity, Connection
 from wearables.providers.base import Corrections
+from wearables.providers.registry import provider_of
 from wearables.queries import activities, gaps, impossible, roles, scoring, stored
 from wearables.queries.series import Days, Series
 
@@ -128,12 +129,22 @@ def edge_notes(who: Authorised, span: Span) -> list[str]:
     if first := _first_day(course, span):
         found.append(f"The series starts from zero on {first}, so for six weeks ctl and form are too low.")
     if last := _files_end(who, course, span):
-        found.append(f"The files end on {last}, and later days count as rest: import any newer ones.")
+        advice = "" if _syncs(who) else ": import any newer ones"
+        found.append(f"The {_records(who)} end on {last}, and later days count as rest{advice}.")
     since = min((each.day for each in course.done), default=span.end)
     between = Span(max(since, span.start - WARM_UP), min(span.end, course.known[-1].end)) if course.known else span
     if unknown := subtract([between], course.known):
-        found.append(f"No import covers {describe(unknown, most=2)}, which the series counts as rest.")
+        what = "No sync or import" if _syncs(who) else "No import"
+        found.append(f"{what} covers {describe(unknown, most=2)}, which the series counts as rest.")
     return found
+
+
+def _syncs(who: Authorised) -> bool:
+    return any(provider_of(each).api for each in roles.scored_here(who))
+
+
+def _records(who: Authorised) -> str:
+    return "stored activities" if _syncs(who) else "files"
 
 
 def _is_ours(who: Authorised) -> bool:
@@ -162,7 +173,7 @@ def doubts(who: Authorised, day: date) -> list[str]:
         "form rests on an estimated threshold": any(each.score and each.score.is_estimated for each in bearing),
         f"form lacks {counted(unscored, 'activity', 'activities')} with no load": unscored,
         f"form is too low, as its history starts on {first}": first,
-        f"form counts no training since the files end on {last}": last and day - last > FRESH_FOR,
+        f"form counts no training since the {_records(who)} end on {last}": last and day - last > FRESH_FOR,
     }
     return [words for words, holds in found.items() if holds]
 

@@ -126,10 +126,11 @@ def history_until(who: Authorised, day: date) -> Daily:
 
 def as_preferred(who: Authorised, history: Daily) -> Daily:
     """Another device adds only the signals that the preferred one lacks, and no night after its latest."""
-    preferred = {key: each for key, each in history.series.items() if each.source == who.athlete.preferred_source}
+    chosen = (each for each in history.series.values() if each.source == who.athlete.preferred_source)
+    preferred = {each.metric.key: each.by_device.get(each.device, each) for each in chosen}
     if (latest := latest_night(replace(history, series=preferred))) is None:
         return history
-    series = dict(history.series)
+    series = history.series | preferred
     for keys in SIGNALS.values():
         is_given = any(preferred[key].numbers for key in keys if key in preferred)
         for key in (key for key in keys if key in series and key not in preferred):

@@ -7,7 +7,7 @@ from wearables.people.athletes import add_athlete
 
 
 @pytest.fixture
-def sam(db, clock):
+def sam(transactional_db, clock):
     clock.move_to("2026-05-20T12:00:00+00:00")
     return add_athlete("sam", timezone="America/New_York")
 
