@@ -13,6 +13,7 @@ from wearables.analysis.filtering import parse_where
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import name_key
+from wearables.charts.description import Chart
 from wearables.queries import extent
 
 Result = dict[str, Any]
@@ -21,7 +22,7 @@ _DATE_KEYS = ("day", "date", "start", "month", "year")
 
 @dataclass(frozen=True)
 class Illustrated:
-    png: bytes
+    chart: Chart
     figures: Result
     """The picture's key figures, since some clients never show images to the model."""
 

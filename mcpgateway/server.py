@@ -21,6 +21,7 @@ from mcpgateway.tools import TOOLS
 from oauthserver.models import Grant
 from wearables import __version__
 from wearables.access import Access
+from wearables.basics import lazy
 from wearables.basics.concurrency import CHARTS, DRAWING, Busy
 from wearables.basics.errors import UserError
 from wearables.basics.text import quoted, suggestion
@@ -65,7 +66,11 @@ def _call(access: Access, tool: Tool, arguments: dict[str, Any]) -> list[types.C
         raise UserError("That answer is too large to send: ask for a shorter range, or for fewer metrics or fields.")
     content: list[types.ContentBlock] = [types.TextContent(text=text)]
     if isinstance(answer, Illustrated):
-        content.append(types.ImageContent(data=base64.b64encode(answer.png).decode(), mime_type="image/png"))
+        with lazy.importing:
+            from wearables.charts.picture import png
+
+        picture = png(answer.chart, call.who.athlete.name)
+        content.append(types.ImageContent(data=base64.b64encode(picture).decode(), mime_type="image/png"))
     return content
 
 

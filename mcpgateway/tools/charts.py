@@ -9,15 +9,16 @@ from mcpgateway.tables import change_notes, sources_of, statistics
 from mcpgateway.tools import efforts
 from mcpgateway.tools.metrics import METRICS, span_for
 from wearables.analysis.shown import shown
-from wearables.basics import lazy
 from wearables.basics.errors import UserError
+from wearables.charts.curves import curve_chart
+from wearables.charts.daily import load_chart, metric_chart
 from wearables.metrics import CATALOGUE
 from wearables.queries import charts, races
 from wearables.queries.keys import known_keys
 
 MOST_PANELS = 4
 MOST_RACES = 12
-RACE_NOTE = "For freshness at a race quote its morning_form, which the chart marks with a diamond."
+RACE_NOTE = "For freshness at a race quote its morning_form, which the chart marks with a dot."
 
 
 def _panel_figures(panel: charts.Panel) -> Result:
@@ -52,11 +53,7 @@ def get_metric_chart(call: Call) -> Result | Illustrated:
         results.add_note(result, f"Nothing to draw for {', '.join(empty)}: no numbers in this range.")
     if not panels:
         return result
-
-    with lazy.importing:
-        from wearables.charts.daily import metric_chart
-
-    return Illustrated(metric_chart(who.athlete.name, loaded.span, panels), result)
+    return Illustrated(metric_chart(who, loaded.span, panels), result)
 
 
 def _shown(fitness: charts.Fitness, key: str, day: date) -> float | None:
@@ -103,11 +100,7 @@ def get_training_load_chart(call: Call) -> Result | Illustrated:
     result = results.answer(call.who, _load_figures(fitness), fitness.loaded.provenance)
     if not {"latest", "projected"} & set(result):
         return results.add_note(result, "Nothing to draw: there are no fitness values in this range.")
-
-    with lazy.importing:
-        from wearables.charts.daily import load_chart
-
-    return Illustrated(load_chart(call.who.athlete.name, fitness), result)
+    return Illustrated(load_chart(call.who, fitness), result)
 
 
 @tool("Best effort chart", *efforts.PARAMETERS)
@@ -117,8 +110,4 @@ def get_best_effort_chart(call: Call) -> Result | Illustrated:
     result = efforts.figures(call, found)
     if not (found.curve or found.earlier_curve):
         return result
-
-    with lazy.importing:
-        from wearables.charts.curves import curve_chart
-
-    return Illustrated(curve_chart(call.who.athlete.name, found), result)
+    return Illustrated(curve_chart(found), result)

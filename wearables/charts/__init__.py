@@ -1,1 +1,1 @@
-"""PNG charts. Importing these modules loads matplotlib, so do it only when drawing."""
+"""Charts, described once as data. `static/wearables/chart.js` draws them as SVG, and `picture.py` as PNG."""

@@ -2,50 +2,60 @@
 
 import math
 
-from matplotlib.ticker import FuncFormatter, MaxNLocator
-
 from wearables.analysis.pace import clock
 from wearables.basics.text import counted
-from wearables.charts.canvas import BLUE, ORANGE, canvas
-from wearables.queries.efforts import Efforts
+from wearables.charts import scales
+from wearables.charts.description import Axis, Chart, Colour, Layer, Tick
+from wearables.queries.efforts import Efforts, best_at
 
-TITLES = {"power": "best power", "hr": "highest heart rate", "pace": "best pace"}
-# On a log axis, labels closer than this would touch.
-LEAST_TICK_RATIO = 2.05
+TITLES = {"power": "Best power", "hr": "Highest heart rate", "pace": "Best pace"}
 
 
-def curve_chart(name: str, efforts: Efforts) -> bytes:
+def curve_chart(efforts: Efforts) -> Chart:
     is_pace = efforts.kind == "pace"
     is_unfair = bool(efforts.curve and efforts.earlier_curve) and not efforts.is_comparable
-    title = f"{TITLES[efforts.kind]}, {efforts.sport}" + (" (not comparable)" if is_unfair else "")
-    with canvas(name, title, [3.4]) as page:
-        (axis,) = page.axes
-        earlier_style = ":" if is_unfair else "-"
-        for curve, span, basis, colour, width, style in (
-            (efforts.earlier_curve, efforts.earlier_span, efforts.earlier_basis, ORANGE, 1.5, earlier_style),
-            (efforts.curve, efforts.span, efforts.basis, BLUE, 2.6, "-"),
-        ):
-            if points := sorted(curve.items()):
-                values = [best.value * (efforts.pace_unit.metres / at if is_pace else 1) for at, best in points]
-                marker = "o" if len(points) < 20 else ""
-                label = f"{span}, {counted(len(basis.measured), 'activity', 'activities')}"
-                axis.plot(sorted(curve), values, style, color=colour, linewidth=width, marker=marker, label=label)
-        axis.set_xscale("log")
-        lengths = [*efforts.curve, *efforts.earlier_curve]
-        ticks: dict[float, str] = {}
-        for length, label in efforts.marks.items():
-            in_view = min(lengths) * 0.99 <= length <= max(lengths) * 1.01
-            if in_view and length / max(ticks, default=math.ulp(1)) >= (1.5 if is_pace else LEAST_TICK_RATIO):
-                ticks[length] = label.replace(" marathon", "")
-        axis.set_xticks(list(ticks), list(ticks.values()))
-        axis.minorticks_off()
-        axis.set_xlabel("Distance" if is_pace else "Duration")
-        if is_pace:
-            axis.invert_yaxis()
-            axis.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 1.5, 3, 6], integer=True))
-            axis.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))
-            axis.set_ylabel(f"min{efforts.pace_unit.suffix}, faster is higher")
-        else:
-            axis.set_ylabel("Power, W" if efforts.kind == "power" else "Heart rate, bpm")
-        page.legend()
-        return page.png()
+    lengths = sorted({*efforts.curve, *(at for at in efforts.earlier_curve if not best_at(efforts.curve, at))})
+    layers: list[Layer] = []
+    colours: tuple[Colour, Colour] = "blue", "orange"
+    periods = (
+        (efforts.curve, efforts.span, efforts.basis),
+        (efforts.earlier_curve, efforts.earlier_span, efforts.earlier_basis),
+    )
+    for (curve, span, basis), colour in zip(periods, colours, strict=True):
+        bests = [(at, curve.get(at) or best_at(curve, at)) for at in lengths]
+        values = [best and best.value * (efforts.pace_unit.metres / at if is_pace else 1) for at, best in bests]
+        if curve:
+            layers.append(
+                {
+                    "kind": "line",
+                    "label": f"{span}, {counted(len(basis.measured), 'activity', 'activities')}",
+                    "colour": colour,
+                    "values": list(map(scales.rounded, values)),
+                    "is_dashed": is_unfair and colour == "orange",
+                }
+            )
+    unit = efforts.pace_unit.suffix if is_pace else "W" if efforts.kind == "power" else "bpm"
+    panel = scales.panel(
+        TITLES[efforts.kind], unit, layers, written_as="duration" if is_pace else "number", lower_is_higher=is_pace
+    )
+    title = f"{TITLES[efforts.kind].lower()}, {efforts.sport}" + (" (not comparable)" if is_unfair else "")
+    notes = ["Faster is higher."] if is_pace else []
+    return {"title": title, "axis": _axis(efforts, lengths), "panels": [panel], "marks": [], "notes": notes}
+
+
+def _axis(efforts: Efforts, lengths: list[float]) -> Axis:
+    is_pace = efforts.kind == "pace"
+    quoted = {at: label for at, length in enumerate(lengths) for label in _names(efforts, length)}
+    plain = [f"{length:.0f} m" if is_pace else clock(length) for length in lengths]
+    ticks: list[Tick] = [(at, label.replace(" marathon", "")) for at, label in quoted.items()] or [(0, plain[0])]
+    return {
+        "name": "Distance" if is_pace else "Duration",
+        "count": len(lengths),
+        "labels": [quoted.get(at, label) for at, label in enumerate(plain)],
+        "positions": [round(math.log(length), 3) for length in lengths],
+        "ticks": [ticks],
+    }
+
+
+def _names(efforts: Efforts, length: float) -> list[str]:
+    return [label for mark, label in efforts.marks.items() if math.isclose(mark, length, rel_tol=0.0005)]

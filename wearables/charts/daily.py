@@ -1,112 +1,95 @@
 """Charts of daily series."""
 
 import math
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 
-from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
-
+from wearables.access import Authorised
 from wearables.basics.days import DAY, Span
-from wearables.charts.canvas import BLUE, CHAT, GREEN, GREY, INK, ORANGE, PROJECTED, SKY, Size, canvas, day_number
-from wearables.queries.charts import Fitness, Panel
+from wearables.charts import marks, scales
+from wearables.charts.description import Band, Chart, Colour, Layer, Panel, Values
+from wearables.queries import charts
 from wearables.queries.series import Series
 
-
-def _points(values: Mapping[date, float]) -> tuple[list[int], list[float]]:
-    """A missing day is NaN, which breaks the line."""
-    days = list(Span(min(values), max(values))) if values else []
-    return [day_number(day) for day in days], [values.get(day, math.nan) for day in days]
+# Beyond this a band is too fine to see, and would treble what is sent.
+MOST_DAYS_IN_FULL = 1900
+BAND = "Usual range"
 
 
-def _projection(series: Series) -> dict[date, float]:
-    return {
-        day: value for day, value in series.values.items() if day in series.projected and not isinstance(value, str)
-    }
+def metric_chart(who: Authorised, span: Span, panels: Sequence[charts.Panel]) -> Chart:
+    span = _drawn(span, [each.series for each in panels])
+    return _chart(who, str(span), span, [metric_panel(each, span) for each in panels], [each.series for each in panels])
 
 
-def _line(axis: Axes, series: Series, colour: str, label: str = "", width: float = 1.6) -> None:
-    numbers = series.on_a_line
-    x, y = _points(numbers)
-    # Without a marker, a day between two gaps would not show at all.
-    padded = [math.nan, *y, math.nan]
-    alone = [i for i in range(len(y)) if len(y) <= 45 or (math.isnan(padded[i]) and math.isnan(padded[i + 2]))]
-    width = width if len(y) < 200 else width * 0.65
-    axis.plot(
-        x, y, color=colour, linewidth=width, marker="o" if alone else "", markersize=3.5, markevery=alone, label=label
+def load_chart(who: Authorised, fitness: charts.Fitness) -> Chart:
+    series = list(fitness.loaded.series.values())
+    span = _drawn(fitness.loaded.span, series)
+    return _chart(who, f"training load, {span}", span, load_panels(who, fitness, span), series)
+
+
+def _drawn(span: Span, series: Sequence[Series]) -> Span:
+    """A very long range loses the years before its first value."""
+    first = min((min(each.values) for each in series if each.values), default=span.start)
+    return Span(first, span.end) if span.days > MOST_DAYS_IN_FULL else span
+
+
+def _chart(who: Authorised, title: str, span: Span, panels: list[Panel], series: Sequence[Series]) -> Chart:
+    found, notes = marks.of_days(who, span, series)
+    if span.days > MOST_DAYS_IN_FULL and any(each.metric.aggregation == "mean" for each in series):
+        notes.append("The usual range is drawn for up to five years.")
+    return {"title": title, "axis": scales.day_axis(span), "panels": panels, "marks": found, "notes": notes}
+
+
+def metric_panel(drawn: charts.Panel, span: Span) -> Panel:
+    metric = drawn.series.metric
+    layer = _layer(drawn.series, span, metric.label, "blue")
+    return scales.panel(
+        f"{metric.label} · {drawn.sport}" if drawn.sport else metric.label,
+        "" if metric.unit in ("score", metric.key) else metric.unit,
+        [layer],
+        device=drawn.device,
+        written_as="clock" if metric.aggregation == "clock" else "number",
+        band=_band(drawn, span) if drawn.band and span.days <= MOST_DAYS_IN_FULL else None,
     )
-    if ahead := _projection(series):
-        joined = dict(list(numbers.items())[-1:]) | ahead
-        axis.plot(*_points(joined), color=colour, linewidth=width, linestyle=PROJECTED)
-        _shade_future(axis, ahead)
 
 
-def _bars(axis: Axes, series: Series, colour: str) -> None:
-    # One filled outline draws far faster than a rectangle a day.
-    if series.numbers:
-        x, y = _points(series.numbers)
-        axis.stairs(y, [day - 0.5 for day in (*x, x[-1] + 1)], fill=True, color=colour)
-    if ahead := _projection(series):
-        x, y = _points(ahead)
-        axis.stairs(y, [day - 0.5 for day in (*x, x[-1] + 1)], fill=True, color=colour, alpha=0.35, linewidth=0)
-        _shade_future(axis, ahead)
+def load_panels(who: Authorised, fitness: charts.Fitness, span: Span) -> list[Panel]:
+    series = fitness.loaded.series
+    key = "form_pct" if "form_pct" in series and series["form_pct"].values else "form"
+    form = [_layer(series[key], span, "Form at day's end", "green")]
+    if mornings := {day: value for day in fitness.races if (value := fitness.number(key, day - DAY)) is not None}:
+        values = _column(mornings, span, series[key].metric.precision)
+        form.append({"kind": "dots", "label": "Race morning", "colour": "purple", "values": values})
+    lines = [_layer(series["ctl"], span, "Fitness", "blue"), _layer(series["atl"], span, "Fatigue", "orange")]
+    return [
+        scales.panel("Fitness and fatigue", "", lines, device=charts.devices_of(who, series["ctl"])),
+        scales.panel("Form", "%" if key == "form_pct" else "", form),
+        scales.panel("Daily load", "", [_layer(series["load"], span, "Daily load", "grey")]),
+    ]
 
 
-def _shade_future(axis: Axes, ahead: Mapping[date, float]) -> None:
-    axis.axvline(day_number(min(ahead)) - 0.5, color=INK, linewidth=0.7, label="Today")
-    axis.plot([], [], color=GREY, linestyle=PROJECTED, label="Projected")
+def _layer(series: Series, span: Span, label: str, colour: Colour) -> Layer:
+    ahead = {day: value for day in series.projected if not isinstance(value := series.values[day], str)}
+    layer: Layer = {
+        "kind": "bars" if series.metric.aggregation == "sum" else "line",
+        "label": label,
+        "colour": colour,
+        "values": _column(series.on_a_line | ahead, span, series.metric.precision),
+    }
+    if ahead:
+        layer["projected_from"] = (min(ahead) - span.start).days
+    if series.stretches:
+        layer["breaks"] = [(each.span.start - span.start).days for each in series.stretches[1:]]
+    return layer
 
 
-def metric_chart(name: str, span: Span, panels: list[Panel], size: Size = CHAT) -> bytes:
-    labels = "".join(panel.series.metric.label for panel in panels)
-    heights_in = [3.2 if size.has_heading else 2.3] if len(panels) == 1 else [1.9] * len(panels)
-    with canvas(name, str(span), heights_in, labels, size) as page:
-        for axis, panel in zip(page.axes, panels, strict=True):
-            series, metric = panel.series, panel.series.metric
-            unit = f", {metric.unit}" if metric.unit and metric.unit not in metric.label.lower().split() else ""
-            sport = f" · {letters}" if (letters := re.sub(r"[^A-Za-z ]", "", panel.sport or "")) else ""
-            axis.set_title(f"{metric.label}{unit}{sport} · {panel.device}")
-            if panel.band:
-                x, low = _points({day: usual.low for day, usual in panel.band.items()})
-                _, high = _points({day: usual.high for day, usual in panel.band.items()})
-                floor = metric.plausible[0] if metric.plausible else -math.inf
-                low = [value if math.isnan(value) else max(value, floor) for value in low]
-                axis.fill_between(
-                    x, low, high, color=SKY, alpha=0.25, linewidth=0, label="Usual range, from the 60 days before"
-                )
-            if metric.aggregation == "sum":
-                _bars(axis, series, BLUE)
-            else:
-                _line(axis, series, BLUE)
-            for stretch in series.stretches[1:]:
-                axis.axvline(day_number(stretch.span.start) - 0.5, color=ORANGE, label="Change of device")
-            if metric.aggregation == "clock":
-                axis.yaxis.set_major_locator(MaxNLocator(5, steps=[1.5, 3, 6]))
-                axis.yaxis.set_major_formatter(FuncFormatter(lambda m, _: f"{int(m // 60 % 24):02}:{int(m % 60):02}"))
-        page.date_axis(span)
-        page.legend()
-        return page.png()
+def _band(drawn: charts.Panel, span: Span) -> Band:
+    metric = drawn.series.metric
+    floor = metric.plausible[0] if metric.plausible else -math.inf
+    low = {day: max(usual.low, floor) for day, usual in drawn.band.items()}
+    high = {day: usual.high for day, usual in drawn.band.items()}
+    return {"label": BAND, "low": _column(low, span, metric.precision), "high": _column(high, span, metric.precision)}
 
 
-def load_chart(name: str, fitness: Fitness, size: Size = CHAT) -> bytes:
-    loaded = fitness.loaded
-    with canvas(name, f"training load, {loaded.span}", [2.0, 1.3, 1.0], size=size) as page:
-        top, middle, bottom = page.axes
-        _line(top, loaded.series["atl"], ORANGE, "Fatigue (ATL)", 1.4)
-        _line(top, loaded.series["ctl"], BLUE, "Fitness (CTL)", 2.6)
-        top.set_ylabel("Fitness and fatigue\n(load a day)")
-        middle.axhline(0, color=GREY, linewidth=0.9)
-        as_percent = "form_pct" in loaded.series and bool(loaded.series["form_pct"].values)
-        key = "form_pct" if as_percent else "form"
-        _line(middle, loaded.series[key], GREEN, "Form at day's end")
-        mornings = {day: form for day in fitness.races if (form := fitness.number(key, day - DAY)) is not None}
-        if mornings:
-            x = [day_number(day) for day in mornings]
-            middle.plot(x, list(mornings.values()), "D", color=INK, markersize=4.5, label="Race morning")
-        middle.set_ylabel("Form\n(% of CTL)" if as_percent else "Form\n(CTL − ATL)")
-        _bars(bottom, loaded.series["load"], GREY)
-        bottom.set_ylabel("Daily load")
-        page.date_axis(loaded.span)
-        page.legend()
-        return page.png()
+def _column(values: Mapping[date, float], span: Span, precision: int) -> Values:
+    return [scales.rounded(values.get(day), precision) for day in span]

@@ -32,13 +32,22 @@ class Fitness:
 
 
 def fitness(who: Authorised, span: Span) -> Fitness:
-    loaded, connection = daily.load(who, FITNESS, span), roles.best(who, "calendar")
+    loaded = daily.load(who, FITNESS, span)
+    names = {day: name for day, name in races_in(who, span).items() if day in loaded.series["form"].values}
+    return Fitness(loaded, daily.without_notes(who, FITNESS, Span.ending(span.start - DAY, 1)), names)
+
+
+def races_in(who: Authorised, span: Span) -> dict[date, str]:
+    """Their names, in date order."""
+    if (known := who.snapshot.worked_out.get(f"races {span}")) is not None:
+        return dict(known)
+    connection = roles.best(who, "calendar")
     entries = events.entries(who, connection, span) if connection else []
     planned = [each for each in entries if each.event.category in events.RACES]
     found = [entry.event for entry in planned + races.unplanned(who, span, planned)]
-    names = {event.start_day: event.name for event in found if event.start_day in loaded.series["form"].values}
-    eve = daily.without_notes(who, FITNESS, Span.ending(span.start - DAY, 1))
-    return Fitness(loaded, eve, dict(sorted(names.items())))
+    names = {event.start_day: event.name for event in found if event.start_day in span}
+    who.snapshot.worked_out[f"races {span}"] = names = dict(sorted(names.items()))
+    return names
 
 
 def metric_panels(

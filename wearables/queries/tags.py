@@ -50,5 +50,9 @@ def overlapping(who: Authorised, span: Span) -> tuple[QuerySet[Tag], gaps.Proven
             provenance.notes.append("Earlier history is not synced yet, so a tag that began then may be missing.")
     if "cycle" not in who.categories:
         provenance.notes.append(CYCLE_NOTE)
+    return stored_in(who, span), provenance
+
+
+def stored_in(who: Authorised, span: Span) -> QuerySet[Tag]:
     tags = visible(who).filter(Q(end_day__gte=span.start) | Q(end_day=None), start_day__lte=span.end)
-    return tags.order_by("start_day", "start_time", "kind", "name", "pk"), provenance
+    return tags.order_by("start_day", "start_time", "kind", "name", "pk")

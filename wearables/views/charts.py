@@ -6,10 +6,12 @@ from wearables.access import Authorised
 from wearables.basics import concurrency, lazy
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
+from wearables.charts.daily import load_chart, metric_chart
 from wearables.queries import charts, extent
 from wearables.views.guards import about_athlete
 
 ALL, USUAL_RANGE, SHORTEST_DAYS = "all", "90", 30
+NARROW = 560
 RANGES = {"30": "30 days", USUAL_RANGE: "90 days", "365": "1 year", "1825": "5 years", ALL: "All"}
 CHARTS = {
     "sleep": ("Sleep", ("total_h",)),
@@ -33,12 +35,11 @@ def chosen_range(request: HttpRequest, who: Authorised) -> tuple[str, Span]:
 @about_athlete()
 def chart(request: HttpRequest, who: Authorised, name: str) -> HttpResponse:
     with lazy.importing:
-        from wearables.charts import canvas
-        from wearables.charts.daily import load_chart, metric_chart
+        from wearables.charts import picture
 
     if name not in CHARTS:
         raise Http404
-    (_, span), size = chosen_range(request, who), canvas.PHONE if "narrow" in request.GET else canvas.PAGE
+    (_, span), width = chosen_range(request, who), NARROW if "narrow" in request.GET else picture.WIDTH
     try:
         _, panels = charts.metric_panels(who, CHARTS[name][1], span)
     except UserError:
@@ -47,11 +48,11 @@ def chart(request: HttpRequest, who: Authorised, name: str) -> HttpResponse:
         raise Http404
     try:
         with concurrency.CHARTS.taken_by(who.user):
-            if name == "fitness":
-                draw = partial(load_chart, who.athlete.name, charts.fitness(who, span), size)
-            else:
-                draw = partial(metric_chart, who.athlete.name, span, panels[:1], size)
-            png = concurrency.DRAWING.add(draw).result()
+            is_fitness = name == "fitness"
+            described = (
+                load_chart(who, charts.fitness(who, span)) if is_fitness else metric_chart(who, span, panels[:1])
+            )
+            png = concurrency.DRAWING.add(partial(picture.png, described, who.athlete.name, width)).result()
     except concurrency.Busy as refusal:
         return HttpResponse(str(refusal), "text/plain", status=429, headers={"Retry-After": "2"})
     return HttpResponse(png, content_type="image/png")
