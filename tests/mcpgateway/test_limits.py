@@ -16,7 +16,7 @@ from tests.support.mcp import HEADERS, column
 from tests.support.oauth import OAuthClient, Visitor
 from wearables.basics import concurrency
 from wearables.basics.concurrency import DRAWING, Busy, Line
-from wearables.charts import canvas
+from wearables.charts import picture
 from wearables.people.athletes import add_athlete
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -88,7 +88,13 @@ def test_a_ninth_chart_is_refused_at_once_and_other_answers_go_on(ring, assistan
     alex = ring()
     alex.add_night(1)
     greedy, other = assistant(alex.sync()), assistant(alex)
-    monkeypatch.setattr(canvas, "_drawing", drawing := threading.Lock())
+    drawing, draw = threading.Lock(), picture.png
+
+    def held_up(*arguments):
+        with drawing:
+            return draw(*arguments)
+
+    monkeypatch.setattr(picture, "png", held_up)
     monkeypatch.setattr(DRAWING, "longest_wait_s", 600)
 
     with ThreadPoolExecutor(10) as threads:

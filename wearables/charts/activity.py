@@ -42,7 +42,7 @@ def activity_chart(recording: Recording, sport: str, pace: PaceUnit | None, laps
         if samples := recording.streams.get(name):
             parts = (slices[start] for start in seconds)
             means = (streams.summarise([samples[at] for at in part], [weights[at] for at in part]) for part in parts)
-            values = [found and shown.value(found.mean) for found in means]
+            values = [shown.value(found.mean) if found else None for found in means]
             layer: Layer = {"kind": "line", "label": shown.title, "colour": shown.colour, "values": values}
             is_pace = shown.title == PACE
             panels.append(

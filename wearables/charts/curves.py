@@ -16,6 +16,7 @@ def curve_chart(efforts: Efforts) -> Chart:
     is_unfair = bool(efforts.curve and efforts.earlier_curve) and not efforts.is_comparable
     lengths = sorted({*efforts.curve, *(at for at in efforts.earlier_curve if not best_at(efforts.curve, at))})
     layers: list[Layer] = []
+    metres = efforts.pace_unit.metres
     colours: tuple[Colour, Colour] = "blue", "orange"
     periods = (
         (efforts.curve, efforts.span, efforts.basis),
@@ -23,7 +24,7 @@ def curve_chart(efforts: Efforts) -> Chart:
     )
     for (curve, span, basis), colour in zip(periods, colours, strict=True):
         bests = [(at, curve.get(at) or best_at(curve, at)) for at in lengths]
-        values = [best and best.value * (efforts.pace_unit.metres / at if is_pace else 1) for at, best in bests]
+        values = [best.value * (metres / at if is_pace else 1) if best else None for at, best in bests]
         if curve:
             layers.append(
                 {
