@@ -10,6 +10,7 @@ from wearables.analysis.shown import shown
 from wearables.analysis.week import WeeklyHrv
 from wearables.basics.days import Span
 from wearables.metrics import CATALOGUE
+from wearables.models import JournalEntry
 from wearables.queries import daily, events, one_day, readiness, stand_ins, tags
 from wearables.queries.gaps import Provenance
 from wearables.queries.verdict import Verdict
@@ -101,6 +102,13 @@ def session(entry: events.Entry) -> Result:
     )
 
 
+def _tag(who: Authorised, tag: tags.Logged, evening: date | None = None) -> Result:
+    told: Result = {"name": tag.name, "evening_of": evening, "comment": tags.comment_of(who, tag)}
+    if isinstance(tag, JournalEntry):
+        told |= {"until": tag.end_day if tag.end_day > tag.start_day else None, "source": tag.SOURCE}
+    return results.compact(told)
+
+
 def lead_up(who: Authorised, found: one_day.LeadUp) -> Result:
     training = [
         results.compact(
@@ -115,10 +123,9 @@ def lead_up(who: Authorised, found: one_day.LeadUp) -> Result:
     ]
     body: Result = {"training_before": "unknown: not synced" if found.training is None else training}
     if found.tags is not None:
-        body["tags_before"] = [
-            results.compact({"name": tag.name, "evening_of": evening, "comment": tags.comment_of(who, tag)})
-            for tag, evening in found.tags
-        ]
+        body["tags_before"] = [_tag(who, tag, evening) for tag, evening in found.tags]
+    if found.noted_that_day:
+        body["noted_that_day"] = [_tag(who, entry) for entry in found.noted_that_day]
     if shift := found.clock_shift_h:
         days = one_day.DAYS_BEFORE + 1
         body["travel"] = f"the local clock moved {shift:+g} h in the last {days} days, by travel or a clock change"

@@ -2,7 +2,7 @@
 
 import re
 
-from wearables.basics.text import clean
+from wearables.basics.text import clean, name_key
 
 _CYCLE_WORDS = re.compile(
     r"(?<![a-z])(period[eos]?|mens|menstr\w*|menses|pms|pmdd|ovul\w*|spotting|luteal|follicular|cycle\W*day|"
@@ -19,6 +19,13 @@ _OTHER_PERIODS = re.compile(
     r"time|min\w*|sec\w*|week|warm.?up|cool.?down)[ -]periods?\b|\bperiods? of\b|\bmens (?=race|open|elite|\d)",
     re.IGNORECASE,
 )
+# Enough in a tag's name, though not in a sentence.
+RELATED_WORDS = re.compile(
+    r"\b(nursing|\w*feeding (a|an|your) (baby|infant)|pumping|lactat(ing|ion)|breasts?|hormon\w*|hrt|"
+    r"o?estrogen|progest\w*|(pre|post)-?natal|trimester|morning sickness|conceiv\w*|vagin\w*|pelvic|"
+    r"endometri\w*|pcos)\b"
+)
+_WHOLE_NAMES = re.compile(r"\W*((bad|mild|heavy|light|medium|my) )?(cramp(s|ing)?|cycle|flow|bleeding)\W*")
 _CODE_PAGES = ("cp1252", "latin_1")
 
 
@@ -32,6 +39,12 @@ def mentions_cycle(*texts: str) -> bool:
     ]
     plain = (clean(text, len(text) + 1).replace("_", " ") for text in (*texts, *garbled))
     return any(_CYCLE_WORDS.search(_OTHER_PERIODS.sub("", text)) for text in plain)
+
+
+def is_cycle_tag(name: str) -> bool:
+    """For a name that someone typed. "Leg cramps" and "cycle to work" are not."""
+    words = name_key(name).replace("_", " ")
+    return mentions_cycle(name, words) or bool(RELATED_WORDS.search(words) or _WHOLE_NAMES.fullmatch(words))
 
 
 def is_cycle_field(name: str) -> bool:

@@ -1,6 +1,7 @@
 from wearables.models.connections import Budget, Connection, Coverage, Heartbeat
 from wearables.models.data import Activity, DailyMetrics, Detail, Document, Event, Tag
 from wearables.models.imports import Import, ImportPart
+from wearables.models.journal import JournalEntry
 from wearables.models.people import Athlete, Departure, User
 from wearables.models.server import Erasure, Link, Sending, StoredSecret
 from wearables.models.tasks import Task
@@ -20,6 +21,7 @@ __all__ = [
     "Heartbeat",
     "Import",
     "ImportPart",
+    "JournalEntry",
     "Link",
     "Sending",
     "StoredSecret",

@@ -9,10 +9,10 @@ from datetime import date, datetime, time, timedelta
 
 from wearables.access import Authorised
 from wearables.analysis.sports import is_kind_of
-from wearables.basics.days import DAY, Span, intersect
+from wearables.basics.days import DAY, Span, describe, intersect, merge, runs, subtract
 from wearables.basics.text import quoted
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, daily, scoring, tags
+from wearables.queries import activities, daily, journal, scoring, tags
 from wearables.queries.gaps import Provenance, synced_days_of
 from wearables.queries.series import Daily
 from wearables.sync.demand import Needs
@@ -22,6 +22,7 @@ LATE_HOUR = 20
 SMALL_HOURS_END_MIN = 4 * 60
 SETTLING_MIN = 30
 NOT_WORKOUTS = ("walking", "houseWork", "yardwork")
+UNTAGGED = "Untagged days count as days it did not happen, so forgetting to tag weakens the estimate."
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,16 @@ def tag_key(name: str) -> str:
 
 
 def own_tags(who: Authorised) -> Counter[str]:
-    return Counter(tags.visible(who).values_list("name", flat=True))
+    """By every spelling."""
+    return Counter(name for name, _ in tags.uses(who))
+
+
+def tagged_days(who: Authorised) -> Counter[str]:
+    """On how many days each tag began, by its commonest spelling, however many sources have it."""
+    uses = tags.uses(who)
+    keys = {name: tag_key(name) for name, _ in Counter(name for name, _ in uses).most_common()}
+    spelling = {key: name for name, key in reversed(keys.items())}
+    return Counter(spelling[key] for key, _ in dict.fromkeys((keys[name], day) for name, day in uses))
 
 
 def evening_of(stamp: str, day: date, nights: Daily) -> date:
@@ -86,10 +96,28 @@ def _judged_days(who: Authorised, name: str, span: Span) -> tuple[dict[date, flo
     if logged:
         began = min(rows.filter(connection__in=dict(logged)).values_list("start_day", flat=True)) - DAY
         asked.update(day for day in _synced(who, logged, span) if day >= began)
-        notes = ["Untagged days count as days it did not happen, so forgetting to tag weakens the estimate."]
+        notes = [UNTAGGED]
         if began > span.start:
             notes.append(f"Days before {began} are left out, since nothing at all was tagged then.")
+    uses = journal.uses(who)
+    spellings = [each for each in {each for each, _ in uses} if tag_key(each) == tag_key(name)]
+    if noted := [days for each, days in uses if each in spellings]:
+        is_only_noted, today = not asked, who.athlete.today()
+        past = Span(span.start, min(span.end, today))
+        kept = journal.kept_days((days for _, days in uses), today)
+        asked.update(day for run in intersect(merge(kept + noted), [past]) for day in run)
+        notes = [UNTAGGED, *_journal_notes(subtract([past], runs(asked)))]
+        if is_only_noted and asked and (noted[0].start - min(asked)).days > journal.LONGEST_PAUSE_DAYS:
+            notes.append(f"This tag was first noted on {noted[0].start}: if it went unnoted before, start there.")
     return dict.fromkeys(sorted(asked), 0.0), notes
+
+
+def _journal_notes(left_out: list[Span]) -> list[str]:
+    rule = (
+        "A day with no entry counts only while the journal was kept: from its first entry until "
+        f"{journal.DAYS_AFTER_USE} days after its last, or into a pause of over {journal.LONGEST_PAUSE_DAYS} days."
+    )
+    return [f"{rule} Left out: {describe(left_out)}." if left_out else rule]
 
 
 def tagged(who: Authorised, name: str, span: Span) -> Cause | None:
@@ -97,10 +125,10 @@ def tagged(who: Authorised, name: str, span: Span) -> Cause | None:
     if not spellings:
         return None
     around = Span(span.start, span.end + DAY)
-    found, provenance = tags.overlapping(who, around)
+    provenance = tags.refreshed(who, around)
     nights = daily.without_notes(who, ["bedtime", "wake_time"], around)
     by_day, notes = _judged_days(who, name, span)
-    for tag in found.filter(name__in=spellings):
+    for tag in tags.stored_in(who, around, names=spellings):
         first = evening_of(tag.start_time, tag.start_day, nights)
         is_point = tag.end_day == tag.start_day and not tag.end_time
         last = first if is_point else evening_of(tag.end_time, tag.end_day or span.end, nights)

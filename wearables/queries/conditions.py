@@ -51,11 +51,13 @@ def cause_named(who: Authorised, name: str, span: Span, sport: str | None) -> Ca
     except UserError:
         if tagged:
             return tagged
-        own = ", ".join(f"{tag} ({count})" for tag, count in causes.own_tags(who).most_common(25))
+        own = ", ".join(f"{tag} ({count})" for tag, count in causes.tagged_days(who).most_common(25))
         listed = f"one of {who.athlete}'s tags: {own}" if own else f"a tag, though {who.athlete} has none yet"
+        unread = [*tags.withheld_notes(who), *([] if "cycle" in who.categories else [tags.CYCLE_NOTE])]
+        advice = unread if own else ["Tags can be noted in the journal on their page.", *unread]
         raise UserError(
             f"Unknown cause {quoted(name)}: pass late_workout, a metric such as load, a condition such as load>100, "
-            f"or {listed}." + ("" if "cycle" in who.categories else f" {tags.CYCLE_NOTE}")
+            + " ".join([f"or {listed}.", *advice])
         ) from None
     if tagged and not (key == name.lower() and key in CATALOGUE and _has_values(who, key, span)):
         return tagged

@@ -149,8 +149,7 @@ def _add_tags(who: Authorised, table: DayRows, span: Span, terms: list[Term], fo
     table.kind_of[TAG] = _TAGS
     own = {causes.tag_key(name): name for name, _ in causes.own_tags(who).most_common()}
     if not own:
-        _, provenance = tags.overlapping(who, evenings)
-        table.provenance.add(provenance)
+        table.provenance.add(tags.refreshed(who, evenings))
         table.provenance.notes.append("Nothing has been tagged, so no day can be judged by its tags.")
         return
     fitting = {

@@ -6,9 +6,8 @@ from datetime import date
 
 from wearables.access import Authorised
 from wearables.basics.days import DAY, Span
-from wearables.models import Tag
 from wearables.providers.registry import provider_of
-from wearables.queries import events, gaps, roles, stored, tags
+from wearables.queries import events, gaps, journal, roles, stored, tags
 
 # The whole name must match: "cold shower", "flu shot" and "sick child" say nothing of the athlete's health.
 UNWELL_TAG = re.compile(
@@ -26,7 +25,7 @@ class Mark:
     first_day: date
     last_day: date | None
     is_told_next_morning: bool = False
-    """A journal asks about yesterday, so this is the latest that can be known on the morning after."""
+    """WHOOP's journal asks about yesterday, so this is the latest that can be known on the morning after."""
 
     @property
     def words(self) -> str:
@@ -49,12 +48,15 @@ def unwell_in(who: Authorised, span: Span) -> list[Mark]:
             if event.category in events.UNWELL
         ]
     for connection in roles.connections(who, "tags"):
-        is_journal = any(each.is_answered for each in provider_of(connection).in_role("tags"))
+        is_answered = any(each.is_answered for each in provider_of(connection).in_role("tags"))
         for tag in sorted(stored.tags(who, connection, span), key=lambda tag: (tag.start_day, tag.name)):
             if tag.kind == "rest_mode":
                 marks.append(Mark("REST_MODE", "", tag.start_day, tag.end_day))
             elif name := _ailment(who, tag):
-                marks.append(Mark("TAG", name, tag.start_day, tag.end_day, is_journal))
+                marks.append(Mark("TAG", name, tag.start_day, tag.end_day, is_answered))
+    for entry in journal.entries(who, span):
+        if name := _ailment(who, entry):
+            marks.append(Mark("TAG", name, entry.start_day, entry.end_day))
     return marks
 
 
@@ -63,7 +65,7 @@ def unwell_days(who: Authorised, span: Span) -> int:
     return sum(any(mark.is_on(day) for mark in found) for day in span)
 
 
-def _ailment(who: Authorised, tag: Tag) -> str | None:
+def _ailment(who: Authorised, tag: tags.Logged) -> str | None:
     # A tag that is only text is named "note".
     words = (tags.comment_of(who, tag) if tag.name == "note" else tag.name).lower().strip(" .!")
     return words if tag.kind == "tag" and not tag.about_cycle and UNWELL_TAG.fullmatch(words) else None

@@ -7,13 +7,14 @@ from wearables.access import Authorised
 from wearables.analysis.nights import NightRecord
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
-from wearables.models import Activity, Tag
-from wearables.queries import activities, causes, daily, feeds, marks, readiness, roles, scoring, tags
+from wearables.models import Activity, JournalEntry
+from wearables.queries import activities, causes, daily, feeds, journal, marks, readiness, roles, scoring, tags
 from wearables.queries.gaps import Provenance
 from wearables.queries.series import Daily
 from wearables.queries.verdict import DAY_KEYS, Verdict, verdict_on
 
 DAYS_BEFORE = 3
+MOST_TAGS, MOST_NOTED = 30, 10
 # Oura itself marks a contributor below this for attention.
 WEAK_CONTRIBUTOR = 70
 
@@ -22,8 +23,10 @@ WEAK_CONTRIBUTOR = 70
 class LeadUp:
     training: list[Activity] | None
     """None where there seems to be none, but those days are not synced."""
-    tags: list[tuple[Tag, date]] | None
-    """Each with its evening. None without a source of tags."""
+    tags: list[tuple[tags.Logged, date]] | None
+    """Each with its evening. None without a source of tags or a journal."""
+    noted_that_day: list[JournalEntry]
+    """They came after the night, but may tell of it."""
     clock_shift_h: float
 
 
@@ -42,7 +45,11 @@ def night_record(who: Authorised, day: date, figures: Daily) -> NightRecord | No
 
 def judged(who: Authorised, day: date) -> tuple[Verdict, Provenance]:
     if not who.connections:
-        raise UserError(daily.no_source(who, ["avg_hrv"]))
+        lacking = daily.no_source(who, ["avg_hrv"])
+        if not journal.uses(who):
+            raise UserError(lacking)
+        nothing = Daily(Span(day, day), {}, Provenance([JournalEntry.SOURCE], notes=[lacking]))
+        return verdict_on(who, day, nothing, nothing), nothing.provenance
     of_marks = marks.refreshed(who, Span(day, day))
     history, of_the_day = readiness.history_until(who, day), daily.load_if_any(who, DAY_KEYS, Span(day, day))
     history.provenance.add(of_marks)
@@ -65,10 +72,24 @@ def lead_up(who: Authorised, day: date, provenance: Provenance) -> LeadUp:
         provenance.notes += [] if is_told else scoring.notes(found.recorded)
         training = found.newest_first if found.newest_first or causes.training_is_synced(who, before) else None
     nights = daily.without_notes(who, ["bedtime", "wake_time", "utc_offset_h"], Span(before.start - DAY, day))
-    if roles.playing(who, "tags"):
-        overlapping, origin = tags.overlapping(who, Span(before.start, day))
-        provenance.add(origin)
-        dated = ((tag, causes.evening_of(tag.start_time, tag.start_day, nights)) for tag in overlapping[:30])
-        logged = [(tag, evening) for tag, evening in dated if evening < day]
+    if tags.can_be_read(who):
+        provenance.add(tags.refreshed(who, Span(before.start, day)))
+        logged = _tags_before(who, Span(before.start, day), nights)
+    noted = [entry for entry in journal.entries(who, Span(day, day)) if entry.start_day == day]
+    if len(logged or ()) > MOST_TAGS or len(noted) > MOST_NOTED:
+        provenance.notes.append("Only the latest tags are listed: get_tags has them all.")
     offsets = list(nights.series["utc_offset_h"].numbers.values()) if "utc_offset_h" in nights.series else []
-    return LeadUp(training, logged, offsets[-1] - offsets[0] if offsets else 0)
+    shift_h = offsets[-1] - offsets[0] if offsets else 0
+    return LeadUp(training, logged and logged[-MOST_TAGS:], noted[-MOST_NOTED:], shift_h)
+
+
+def _tags_before(who: Authorised, span: Span, nights: Daily) -> list[tuple[tags.Logged, date]]:
+    """An entry that only repeats a source's tag is left out."""
+    dated = [(tag, causes.evening_of(tag.start_time, tag.start_day, nights)) for tag in tags.stored_in(who, span)]
+    of_sources = {(causes.tag_key(tag.name), evening) for tag, evening in dated if not isinstance(tag, JournalEntry)}
+
+    def repeats(tag: tags.Logged) -> bool:
+        is_bare = isinstance(tag, JournalEntry) and tag.end_day == tag.start_day and not tags.comment_of(who, tag)
+        return is_bare and (causes.tag_key(tag.name), tag.start_day) in of_sources
+
+    return [(tag, evening) for tag, evening in dated if evening < span.end and not repeats(tag)]

@@ -31,13 +31,17 @@ def best(who: Authorised, role: Role) -> Connection | None:
 
 
 def required(who: Authorised, role: Role) -> list[Connection]:
-    """With none, the error says how to get the best source."""
     if found := connections(who, role):
         return found
+    raise UserError(why_none(who, role))
+
+
+def why_none(who: Authorised, role: Role) -> str:
+    """Says how to get the best source."""
     offered = {name: each.rank for name, provider in providers().items() for each in provider.in_role(role)}
     withheld = [name for name in offered if who.is_withheld(name)]
     loose = [name for name in offered if any(each.is_loose for each in providers()[name].in_role(role))]
-    raise UserError(remedies.unavailable(who, min(offered, key=offered.__getitem__), *loose, *withheld))
+    return remedies.unavailable(who, min(offered, key=offered.__getitem__), *loose, *withheld)
 
 
 def named(who: Authorised, source: str) -> Connection:

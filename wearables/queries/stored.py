@@ -14,6 +14,7 @@ from wearables.basics.days import Span
 from wearables.metrics import Value
 from wearables.models import Activity, Connection, Coverage, Document, Event, Tag
 from wearables.providers.records import ANSWERED_NO
+from wearables.queries import journal
 from wearables.queries.series import Days
 
 Reader = Callable[[list[int], Span], Iterable[Any]]
@@ -70,6 +71,7 @@ def preload(everyone: list[Authorised], nights: Span, training: Span, plan: Span
     own, coverages = _grouped(connections, "athlete_id"), _grouped(Coverage.objects.filter(connection__in=connections))
     for who in everyone:
         who.snapshot.take(own[who.athlete.pk], coverages)
+    journal.preload(everyone, nights)
     readable = {connection.pk: who for who in everyone for connection in who.connections}
     if not readable:
         return

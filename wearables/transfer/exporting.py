@@ -22,7 +22,7 @@ from wearables.lifecycle import erasing
 from wearables.models import Connection, Document, Event
 from wearables.providers.registry import provider_of
 from wearables.sync.layers import in_batches
-from wearables.transfer import manifest, tidy
+from wearables.transfer import journal, manifest, tidy
 
 
 def file_name(who: Authorised) -> str:
@@ -56,7 +56,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def _write(who: Authorised, file: IO[bytes]) -> None:
-    counts = {manifest.DOCUMENTS: 0, manifest.DETAILS: 0}
+    counts = {manifest.DOCUMENTS: 0, manifest.DETAILS: 0, manifest.JOURNAL: 0}
 
     def counted(name: str, lines: Iterator[str]) -> Iterator[str]:
         for line in lines:
@@ -70,6 +70,7 @@ def _write(who: Authorised, file: IO[bytes]) -> None:
         "tags.csv": _csv(tidy.tags(who)),
         manifest.DOCUMENTS: counted(manifest.DOCUMENTS, _documents(who)),
         manifest.DETAILS: counted(manifest.DETAILS, _details(who)),
+        manifest.JOURNAL: counted(manifest.JOURNAL, journal.lines(who.athlete)),
         manifest.COUNTS: map(json.dumps, [counts]),
     }
     with zipfile.ZipFile(file, "w") as archive:

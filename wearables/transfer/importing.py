@@ -15,8 +15,8 @@ from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND
 from wearables.lifecycle import erasing
 from wearables.lifecycle.connections import queue_unconfirmed
-from wearables.models import Athlete, Connection, Document
-from wearables.people import thresholds
+from wearables.models import Athlete, Connection, Document, JournalEntry
+from wearables.people import journal, thresholds
 from wearables.providers.base import Provider
 from wearables.providers.records import Facts
 from wearables.providers.registry import provider_of, providers
@@ -26,7 +26,7 @@ from wearables.tasks.running import Running
 from wearables.transfer import claiming, ownership, preferences
 from wearables.transfer.archive import Member
 from wearables.transfer.ledger import Ledger
-from wearables.transfer.manifest import ExportedConnection
+from wearables.transfer.manifest import JOURNAL, ExportedConnection
 from wearables.transfer.merging import Merge
 from wearables.transfer.own_export import OwnExport, coverage_of
 from wearables.transfer.report import Report
@@ -67,6 +67,7 @@ class _Run:
         self._exported: dict[str, ExportedConnection] = {}
         self._export: OwnExport | None = None
         self._admission_notes: list[str] = []
+        self._journal: list[JournalEntry] = []
 
     def import_claimed(self, members: list[Member]) -> list[str]:
         claims = claiming.claims(members, self.report)
@@ -98,7 +99,8 @@ class _Run:
 
     def import_own(self, export: OwnExport) -> list[str]:
         wanted = [each for each in export.manifest.connections if _may_import(each, self.report)]
-        if not wanted:
+        self._journal = export.journal(self.intake.progress)
+        if not (wanted or self._journal):
             raise UserError(" ".join(["That export holds nothing to import.", *self.report.notes]))
         export.stage(wanted, self.intake)
         self._export, self._exported = export, {each.provider: each for each in wanted}
@@ -107,12 +109,12 @@ class _Run:
             athlete, report, zone_before = who.athlete, Report(), who.athlete.zone.key
             was_empty = not athlete.connections.filter(sandbox=False).exists()
             copies = [ownership.check_account(athlete, each, report, was_empty=was_empty) for each in wanted]
-            ownership.check_name(athlete, export.manifest, report, was_empty=was_empty)
+            ownership.check_name(athlete, export.manifest, self._journal, report, was_empty=was_empty)
             if was_empty:
                 preferences.take(athlete, export.manifest.athlete)
             report.notes += preferences.zone_notes(athlete, export.manifest.athlete, before=zone_before)
             report.notes += preferences.take_sharing(who, export.manifest, self.shared)
-            if was_empty and not any(copies):
+            if was_empty and wanted and not any(copies):
                 report.notes.append("An export holds no credentials: connect each source to resume syncing.")
             thresholds.take(athlete, export.manifest.athlete.thresholds)
             return report.notes
@@ -129,7 +131,8 @@ class _Run:
                 raise UserError(f"{athlete} now has an account, so nothing was stored: importing is theirs to do.")
             athlete.refresh_from_db(fields=preferences.FIELDS)
             self._admission_notes = admit(replace(self.who, athlete=athlete))
-            athlete.connections.filter(sandbox=True).delete()
+            if sources:
+                athlete.connections.filter(sandbox=True).delete()
             return sources
 
         self.staging.check_sizes()
@@ -169,6 +172,11 @@ class _Run:
             queue_unconfirmed(connection)
             if exported.ring_fields is not None:
                 learn(connection, Facts("", exported.ring_fields))
+        if self._journal:
+            taken = journal.take(self.athlete, self._journal)
+            self.report.tally(JOURNAL).count(None, len(self._journal))
+            self.report.stored += taken
+            self.report.already_here += len(self._journal) - taken
         self.report.notes += self._admission_notes
         if not self._export:
             self.report.notes += self._settle_relayed(connections)

@@ -73,6 +73,8 @@ def consequences(chosen: Import, *, done: bool) -> list[str]:
             f"A later import ({', '.join(map(str, numbers))}) rewrote some of the same days, and may keep columns or "
             "heart-rate samples from this one. If this file was wrong, undo that one too, and import it again."
         )
+    if chosen.athlete.journal.exists():
+        lines.append("The journal stays, with any entries that an export brought: delete those on the athlete's page.")
     return [*lines, "Sharing choices and preferences stay as they are, and assistants keep what they have read."]
 
 

@@ -11,9 +11,11 @@ from wearables.providers.records import Day, Shape
 
 FORMAT, VERSION = "wearables-mcp export", 1
 MANIFEST, DOCUMENTS, DETAILS = "manifest.json", "documents.jsonl", "details.jsonl"
-# The number of lines in those two. It is a file of its own because it is known last.
+# The first exports lack this one.
+JOURNAL = "journal.jsonl"
+# The number of lines in those three. It is a file of its own because it is known last.
 COUNTS = "counts.json"
-FILES = (MANIFEST, DOCUMENTS, DETAILS, COUNTS, "daily_metrics.csv", "activities.csv", "tags.csv")
+FILES = (MANIFEST, DOCUMENTS, DETAILS, JOURNAL, COUNTS, "daily_metrics.csv", "activities.csv", "tags.csv")
 ORIGINS = ("sync", "export", "trends")
 
 Days = list[tuple[Day, Day]]

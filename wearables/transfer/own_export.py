@@ -13,7 +13,7 @@ from wearables.basics.days import Span, intersect
 from wearables.basics.decoding import open_text
 from wearables.basics.errors import UserError
 from wearables.basics.text import quoted
-from wearables.models import Connection, Coverage, Detail, Document
+from wearables.models import Connection, Coverage, Detail, Document, JournalEntry
 from wearables.models.people import LIMITS
 from wearables.providers.records import UNDATED, Payload, Shape, Unreadable
 from wearables.providers.registry import provider_of, providers
@@ -21,6 +21,7 @@ from wearables.tasks.running import Progress
 from wearables.transfer import manifest
 from wearables.transfer.archive import MB, Member
 from wearables.transfer.claiming import readers
+from wearables.transfer.journal import ExportedEntry
 from wearables.transfer.staging import Intake
 from wearables.transfer.tables.cells import latest_day
 
@@ -127,6 +128,13 @@ class OwnExport:
             if files.mend_export:
                 files.mend_export(intake)
 
+    def journal(self, progress: Progress) -> list[JournalEntry]:
+        if manifest.JOURNAL in self._members:
+            return [line.as_entry() for _, line in self._lines(manifest.JOURNAL, ExportedEntry, progress)]
+        if self._counts.get(manifest.JOURNAL):
+            raise _damaged(manifest.JOURNAL)
+        return []
+
     def restore_details(self, connection: Connection, progress: Progress) -> None:
         names = [each.name for each in provider_of(connection).in_role("activities")]
         documents = connection.documents.defer("body").order_by("origin")
@@ -156,7 +164,7 @@ class OwnExport:
                     if line.strip():
                         count += 1
                         yield where, shape.model_validate(fast_json.loads(line.lstrip("\ufeff")))
-                except (ValueError, RecursionError):
+                except (ValueError, RecursionError, UserError):
                     raise _damaged(where) from None
         # Days with lines missing would pass for days with nothing recorded.
         if count != self._counts.get(name):

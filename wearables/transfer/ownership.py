@@ -2,7 +2,7 @@
 
 from wearables.basics.errors import UserError
 from wearables.basics.text import name_key, quoted
-from wearables.models import Athlete, Connection
+from wearables.models import Athlete, Connection, JournalEntry
 from wearables.providers.registry import providers
 from wearables.transfer.manifest import ExportedConnection, Manifest
 from wearables.transfer.report import Report
@@ -29,13 +29,18 @@ def check_account(athlete: Athlete, exported: ExportedConnection, report: Report
     return False
 
 
-def check_name(athlete: Athlete, manifest: Manifest, report: Report, *, was_empty: bool) -> None:
-    """Where no account ties the export to the athlete, its name is all there is to go by."""
+def check_name(
+    athlete: Athlete, manifest: Manifest, journal: list[JournalEntry], report: Report, *, was_empty: bool
+) -> None:
+    """Where no account or journal entry ties the export to the athlete, its name is all there is to go by."""
     name = manifest.athlete.name
     accounts = set(athlete.connections.exclude(account_id="").values_list("provider", "account_id"))
     if name_key(name) == athlete.name_key or accounts & {(c.provider, c.account_id) for c in manifest.connections}:
         return
-    if not was_empty:
+    noted = set(athlete.journal.values_list("uid", flat=True))
+    if noted & {entry.uid for entry in journal}:
+        return
+    if noted or not was_empty:
         raise UserError(
             f"That export is of {quoted(name)}, so nothing was stored: check the file. If {athlete} is the same "
             "person, give them that name while you import it."

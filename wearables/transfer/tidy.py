@@ -55,3 +55,5 @@ def tags(who: Authorised) -> Table:
     for connection in who.connections:
         rows = Tag.objects.filter(connection=connection).order_by("start_day", "start_time", "kind", "name")
         yield from ([connection.source, *row] for row in rows.values_list(*TAG_FIELDS))
+    for entry in who.athlete.journal.order_by("start_day", "pk"):
+        yield [entry.SOURCE, *(getattr(entry, name) for name in TAG_FIELDS)]

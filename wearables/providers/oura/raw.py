@@ -10,12 +10,12 @@ from wearables.access import Authorised
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import cleaned
-from wearables.models import Connection, Document
+from wearables.models import Connection, Document, JournalEntry
 from wearables.providers.oura.account import OURA
 from wearables.providers.oura.normalize import heartrate
 from wearables.providers.records import Payload
 from wearables.providers.registry import provider_of
-from wearables.queries import gaps, roles, tags
+from wearables.queries import gaps, journal, roles, tags
 from wearables.sync import demand
 
 # More than fit in a result, however small they are.
@@ -51,8 +51,11 @@ def ring_records(who: Authorised, keys: Sequence[str], span: Span, offset: int) 
 
 
 def tag_records(who: Authorised, span: Span, offset: int) -> RawRecords:
-    visible, provenance = tags.overlapping(who, span)
-    visible = visible.filter(connection=_ring(who))
+    provenance = tags.refreshed(who, span)
+    visible = tags.of_sources(who, span).filter(connection=_ring(who))
+    provenance.sources = [each for each in provenance.sources if each != JournalEntry.SOURCE]
+    if journal.entries(who, span):
+        provenance.notes.append("The journal has entries in this range too: ask without raw for those.")
     records = (
         _record(tag.document, hidden=() if tags.may_read_comment(who, tag) else ("comment", "episodes"))
         for tag in visible.select_related("document")[offset : offset + MOST_A_PAGE]

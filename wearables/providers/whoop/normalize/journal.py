@@ -2,7 +2,7 @@
 
 import re
 
-from wearables.basics.cycle import is_cycle_field, mentions_cycle
+from wearables.basics.cycle import RELATED_WORDS, is_cycle_field, mentions_cycle
 from wearables.basics.text import clean, name_key
 from wearables.providers.records import ANSWERED_NO, Payload, TagRow
 from wearables.providers.whoop.shapes import Answer
@@ -30,15 +30,10 @@ _NAMES = {
     **{name: name for name in ("caffeine", "creatine", "magnesium", "melatonin", "nicotine", "tobacco", "cbd")},
     **{name: name for name in ("sauna", "ice bath", "cold shower", "fever", "headache", "migraine")},
 }
-_OF_THE_CYCLE = re.compile(
-    r"\b(nursing|\w*feeding (a|an|your) (baby|infant)|pumping|lactat(ing|ion)|breasts?|hormon\w*|hrt|"
-    r"o?estrogen|progest\w*|(pre|post)-?natal|trimester|morning sickness|conceiv\w*|vagin\w*|pelvic|"
-    r"endometri\w*|pcos)\b"
-)
 
 
 def is_about_cycle(name: str) -> bool:
-    return is_cycle_field(name) or bool(_OF_THE_CYCLE.search(name_key(name)))
+    return is_cycle_field(name) or bool(RELATED_WORDS.search(name_key(name)))
 
 
 def tag_name(question: str) -> str:

@@ -1,0 +1,180 @@
+"""The journal: its card on other pages, its own page of all entries, and the page that edits one."""
+
+from datetime import date
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from wearables.access import Authorised
+from wearables.basics.days import DAY, Span
+from wearables.basics.text import name_key
+from wearables.models import Athlete, JournalEntry
+from wearables.people import journal
+from wearables.views.forms import errors_on, message_page, posted
+from wearables.views.guards import about_athlete
+
+STARTERS = ("alcohol", "late meal", "late caffeine", "stress", "travel", "sick")
+BUTTONS, ON_THE_CARD, ON_A_PAGE = 12, 5, 50
+# A page can stay open overnight, so these are worked out when they are sent.
+DAYS_AGO = {"today": 0, "yesterday": 1}
+# What has just been done, by its key in the address. Only an entry's number goes there, since addresses are logged.
+OUTCOMES = {"noted": "Noted", "known": "Already noted:", "saved": "Saved", "deleted": "The entry is deleted."}
+GONE = "That entry is not in this journal: it may have been deleted."
+
+
+def _day_field(label: str, *, required: bool, help_text: str = "") -> forms.DateField:
+    advice = "Give a date, as year-month-day."
+    return forms.DateField(
+        label=label,
+        required=required,
+        help_text=help_text,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        error_messages={"required": advice, "invalid": advice},
+    )
+
+
+class EntryForm(forms.Form):
+    # Neither has a maxlength, at which a browser would silently cut what is pasted.
+    tag = forms.CharField(
+        widget=forms.TextInput(
+            {"list": "journal-tags", "autocapitalize": "none", "autocomplete": "off", "dir": "auto"}
+        ),
+        error_messages={"required": "Give a tag, such as alcohol or late meal."},
+    )
+    comment = forms.CharField(required=False, widget=forms.TextInput({"autocomplete": "off", "dir": "auto"}))
+    day = _day_field("Day", required=True)
+    last_day = _day_field("Last day", required=False, help_text="For something that lasts, such as a trip or a cold.")
+
+    def __init__(self, athlete: Athlete, data: QueryDict | None = None, **initial: Any) -> None:
+        self._today = athlete.today()
+        if data is not None and (ago := DAYS_AGO.get(data.get("day", ""))) is not None:
+            data = data.copy()
+            data["day"] = str(self._today - ago * DAY)
+        super().__init__(data, auto_id="journal-%s", initial={"day": self._today, **initial})
+
+    def clean(self) -> None:
+        entered = self.cleaned_data
+        for field, read in (("tag", journal.read_tag), ("comment", journal.read_comment)):
+            if field in entered:
+                with errors_on(self, field):
+                    entered[field] = read(entered[field])
+        if "day" in entered:
+            with errors_on(self, "day"):
+                journal.check_first_day(entered["day"], self._today)
+        if "day" in entered and "last_day" in entered:
+            with errors_on(self, "last_day"):
+                journal.check_length(self._days)
+
+    @property
+    def _days(self) -> Span:
+        return Span(self.cleaned_data["day"], self.cleaned_data["last_day"] or self.cleaned_data["day"])
+
+    @property
+    def entered(self) -> tuple[str, Span, str]:
+        return self.cleaned_data["tag"], self._days, self.cleaned_data["comment"]
+
+
+def card(request: HttpRequest, who: Authorised, evening: date | None = None) -> dict[str, Any]:
+    """For `athletes/journal.html`, as `journal`. With `evening`, it is about that day alone."""
+    athlete, tags = who.athlete, _tags(who.athlete)
+    entries = athlete.journal.order_by("-end_day", "-start_day", "-pk")
+    listed = entries.filter(start_day__lte=evening, end_day__gte=evening) if evening else entries[:ON_THE_CARD]
+    return {
+        "athlete": athlete,
+        "evening": evening,
+        "year": athlete.today().year,
+        "tags": tags[:BUTTONS],
+        "more_tags": tags[BUTTONS:],
+        "entries": listed,
+        "form": EntryForm(athlete, day=evening or athlete.today()),
+        "back": _back(athlete, request.get_full_path()),
+        **_outcome(request, athlete),
+    }
+
+
+def _tags(athlete: Athlete) -> list[str]:
+    """The most recently used first."""
+    used = athlete.journal.values("name").annotate(last=Max("edited_at")).order_by("-last", "name")
+    by_key: dict[str, str] = {}
+    for name in used.values_list("name", flat=True):
+        by_key.setdefault(name_key(name), name)
+    unused = [name for name in STARTERS if name not in by_key]
+    return [*by_key.values(), *unused[: max(len(STARTERS) - len(by_key), 0)]]
+
+
+def _outcome(request: HttpRequest, athlete: Athlete) -> dict[str, Any]:
+    what, _, number = request.GET.get("journal", "").partition("-")
+    entry = athlete.journal.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None
+    if what not in OUTCOMES or not (entry or what == "deleted"):
+        return {}
+    return {"outcome": OUTCOMES[what], "entry": entry, "can_undo": what == "noted"}
+
+
+def _back(athlete: Athlete, address: str, outcome: str = "") -> str:
+    """One of this athlete's pages, with no earlier outcome."""
+    home = reverse("athlete", args=[athlete.pk])
+    parts = urlsplit(address if address.startswith(home) and ".." not in address else home)
+    query = QueryDict(parts.query, mutable=True)
+    query.setlist("journal", [outcome] if outcome else [])
+    return f"{parts.path}?{query.urlencode()}".rstrip("?")
+
+
+def _asked_from(request: HttpRequest, athlete: Athlete, outcome: str = "") -> str:
+    return _back(athlete, request.POST.get("back") or request.GET.get("back", ""), outcome)
+
+
+def _done(request: HttpRequest, athlete: Athlete, outcome: str) -> HttpResponse:
+    return redirect(f"{_asked_from(request, athlete, outcome)}#journal")
+
+
+def _form_page(
+    request: HttpRequest, athlete: Athlete, form: EntryForm, entry: JournalEntry | None = None, status: int = 200
+) -> HttpResponse:
+    context = {"athlete": athlete, "form": form, "entry": entry, "back": _asked_from(request, athlete)}
+    return render(request, "athletes/journal_entry.html", context | {"tags": _tags(athlete)}, status=status)
+
+
+@about_athlete()
+def page(request: HttpRequest, who: Authorised) -> HttpResponse:
+    athlete = who.athlete
+    if request.method != "POST":
+        entries = athlete.journal.order_by("-end_day", "-start_day", "-pk")
+        shown = Paginator(entries, ON_A_PAGE).get_page(request.GET.get("page"))
+        context = {"athlete": athlete, "journal": card(request, who) | {"entries": shown, "page": shown}}
+        return render(request, "athletes/journal_page.html", context)
+    form = EntryForm(athlete, request.POST)
+    if form.is_valid():
+        with errors_on(form):
+            entry, is_new = journal.add(athlete, *form.entered)
+            return _done(request, athlete, f"{'noted' if is_new else 'known'}-{entry.pk}")
+    return _form_page(request, athlete, form)
+
+
+@about_athlete()
+def edit(request: HttpRequest, who: Authorised, number: int) -> HttpResponse:
+    athlete = who.athlete
+    entry = athlete.journal.filter(pk=number).first()
+    if entry is None and ("delete" in request.POST or "tag" not in request.POST):
+        return message_page(request, "No such entry", GONE, status=404, athlete=athlete)
+    if entry and "delete" in request.POST:
+        entry.delete()
+        return _done(request, athlete, "deleted")
+    form = EntryForm(athlete, posted(request), **_as_entered(entry) if entry else {})
+    if entry and not form.is_valid():
+        return _form_page(request, athlete, form, entry)
+    if entry and journal.change(athlete, entry.pk, *form.entered):
+        return _done(request, athlete, f"saved-{entry.pk}")
+    form.add_error(None, f"{GONE} What you typed is below, and can be added as a new one.")
+    return _form_page(request, athlete, form, status=404)
+
+
+def _as_entered(entry: JournalEntry) -> dict[str, Any]:
+    last_day = None if entry.end_day == entry.start_day else entry.end_day
+    return {"tag": entry.name, "comment": entry.comment, "day": entry.start_day, "last_day": last_day}
