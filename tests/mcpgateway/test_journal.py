@@ -47,7 +47,7 @@ def test_a_tag_bears_on_the_next_night_and_only_days_of_a_kept_journal_are_witho
     assert nights("tag=alcohol") == {str(alex.day(ago - 1)) for ago in drank}
     assert nights("tag!=alcohol") == {str(alex.day(ago - 1)) for ago in range(30 - 14, 71) if ago not in drank}
     assert effect["days_with_cause"] == 9
-    assert effect["results"][0]["effect"] == pytest.approx(-20, abs=1.5)
+    assert effect["results"][0]["estimate_ms"] == pytest.approx(-20, abs=1.5)
     assert f"Left out: {alex.day(90)} to {alex.day(71)}, {alex.day(15)} to {alex.day()}." in notes(effect)
 
 

@@ -117,6 +117,8 @@ def remaining_copies(athlete: Athlete, erased: Connection | None = None) -> list
                 f"{copy.label}'s copies of what {source.in_prose} sent it, such as sleep, HRV and pulse, remain here "
                 f"with its other data. {readers}."
             )
+        if athlete.journal.exists():
+            found.append("The journal remains.")
         if source.name in athlete.withheld:
             found.append(f"The choice not to share {source.in_prose} remains, and can be changed under Sharing.")
     automatic = len(list((settings.DATA_DIR / "backups").glob("*")))

@@ -68,7 +68,7 @@ def erase_athlete(request: HttpRequest, who: Authorised) -> HttpResponse:
     if form.is_valid():
         warnings = _erase(who)
         return finished(request, "The athlete and all their data are erased.", warnings=warnings)
-    intro = "This removes the athlete, their connections, data, access log and athlete's account, for good."
+    intro = "This removes the athlete, their connections, data, journal, access log and athlete's account, for good."
     title, points = f"Erase {who.athlete}?", erasing.remaining_copies(who.athlete)
     return form_page(
         request, form, title, "Erase", intro=intro, points=points, athlete=who.athlete, is_destructive=True

@@ -4,7 +4,6 @@ from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
 
-from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -12,73 +11,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from wearables.access import Authorised
-from wearables.basics.days import DAY, Span
 from wearables.basics.text import name_key
 from wearables.models import Athlete, JournalEntry
 from wearables.people import journal
 from wearables.views.forms import errors_on, message_page, posted
 from wearables.views.guards import about_athlete
+from wearables.views.journal_form import EntryForm, as_entered
 
 STARTERS = ("alcohol", "late meal", "late caffeine", "stress", "travel", "sick")
 BUTTONS, ON_THE_CARD, ON_A_PAGE = 12, 5, 50
-# A page can stay open overnight, so these are worked out when they are sent.
-DAYS_AGO = {"today": 0, "yesterday": 1}
 # What has just been done, by its key in the address. Only an entry's number goes there, since addresses are logged.
 OUTCOMES = {"noted": "Noted", "known": "Already noted:", "saved": "Saved", "deleted": "The entry is deleted."}
 GONE = "That entry is not in this journal: it may have been deleted."
-
-
-def _day_field(label: str, *, required: bool, help_text: str = "") -> forms.DateField:
-    advice = "Give a date, as year-month-day."
-    return forms.DateField(
-        label=label,
-        required=required,
-        help_text=help_text,
-        input_formats=["%Y-%m-%d"],
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-        error_messages={"required": advice, "invalid": advice},
-    )
-
-
-class EntryForm(forms.Form):
-    # Neither has a maxlength, at which a browser would silently cut what is pasted.
-    tag = forms.CharField(
-        widget=forms.TextInput(
-            {"list": "journal-tags", "autocapitalize": "none", "autocomplete": "off", "dir": "auto"}
-        ),
-        error_messages={"required": "Give a tag, such as alcohol or late meal."},
-    )
-    comment = forms.CharField(required=False, widget=forms.TextInput({"autocomplete": "off", "dir": "auto"}))
-    day = _day_field("Day", required=True)
-    last_day = _day_field("Last day", required=False, help_text="For something that lasts, such as a trip or a cold.")
-
-    def __init__(self, athlete: Athlete, data: QueryDict | None = None, **initial: Any) -> None:
-        self._today = athlete.today()
-        if data is not None and (ago := DAYS_AGO.get(data.get("day", ""))) is not None:
-            data = data.copy()
-            data["day"] = str(self._today - ago * DAY)
-        super().__init__(data, auto_id="journal-%s", initial={"day": self._today, **initial})
-
-    def clean(self) -> None:
-        entered = self.cleaned_data
-        for field, read in (("tag", journal.read_tag), ("comment", journal.read_comment)):
-            if field in entered:
-                with errors_on(self, field):
-                    entered[field] = read(entered[field])
-        if "day" in entered:
-            with errors_on(self, "day"):
-                journal.check_first_day(entered["day"], self._today)
-        if "day" in entered and "last_day" in entered:
-            with errors_on(self, "last_day"):
-                journal.check_length(self._days)
-
-    @property
-    def _days(self) -> Span:
-        return Span(self.cleaned_data["day"], self.cleaned_data["last_day"] or self.cleaned_data["day"])
-
-    @property
-    def entered(self) -> tuple[str, Span, str]:
-        return self.cleaned_data["tag"], self._days, self.cleaned_data["comment"]
 
 
 def card(request: HttpRequest, who: Authorised, evening: date | None = None) -> dict[str, Any]:
@@ -166,15 +110,10 @@ def edit(request: HttpRequest, who: Authorised, number: int) -> HttpResponse:
     if entry and "delete" in request.POST:
         entry.delete()
         return _done(request, athlete, "deleted")
-    form = EntryForm(athlete, posted(request), **_as_entered(entry) if entry else {})
+    form = EntryForm(athlete, posted(request), **as_entered(entry) if entry else {})
     if entry and not form.is_valid():
         return _form_page(request, athlete, form, entry)
     if entry and journal.change(athlete, entry.pk, *form.entered):
         return _done(request, athlete, f"saved-{entry.pk}")
     form.add_error(None, f"{GONE} What you typed is below, and can be added as a new one.")
     return _form_page(request, athlete, form, status=404)
-
-
-def _as_entered(entry: JournalEntry) -> dict[str, Any]:
-    last_day = None if entry.end_day == entry.start_day else entry.end_day
-    return {"tag": entry.name, "comment": entry.comment, "day": entry.start_day, "last_day": last_day}
