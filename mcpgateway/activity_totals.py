@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from mcpgateway import results
-from mcpgateway.activity_rows import KINDS
 from mcpgateway.registry import Result
 from mcpgateway.tables import Grouping, grouped
 from wearables.analysis import kinds
 from wearables.analysis.summary import mean
 from wearables.basics.text import counted
 from wearables.models import Activity
+from wearables.queries.activity_rows import KINDS
 from wearables.queries.training import total
 
 MOST_GROUPS = 8

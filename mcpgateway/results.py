@@ -7,6 +7,9 @@ from typing import Any
 from mcpgateway.registry import Result
 from wearables.access import Authorised
 from wearables.basics.days import Span
+from wearables.basics.figures import compact as compact
+from wearables.basics.figures import rounded as rounded
+from wearables.basics.figures import scaled as scaled
 from wearables.queries.gaps import Provenance
 
 MAX_BYTES = 20_000
@@ -20,22 +23,6 @@ def encode(value: Any) -> str:
 
 def size(value: Any) -> int:
     return len(encode(value).encode())
-
-
-def rounded(value: float | None, precision: int = 0) -> float | None:
-    if value is None:
-        return None
-    number = round(value, precision)
-    return int(number) if number == int(number) else number
-
-
-def scaled(value: float | None, divisor: float, precision: int = 1) -> float | None:
-    return None if value is None else rounded(value / divisor, precision)
-
-
-def compact(mapping: dict[str, Any]) -> dict[str, Any]:
-    """Drop what is absent. Zero and false stay."""
-    return {key: value for key, value in mapping.items() if value not in (None, "", [], {})}
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Result:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mcpgateway import activity_figures, results
+from mcpgateway import results
 from mcpgateway.registry import Result
 from mcpgateway.results import rounded, scaled
 from wearables.access import Authorised
@@ -14,7 +14,7 @@ from wearables.analysis.sports import is_on_foot
 from wearables.basics.errors import UserError
 from wearables.models import Activity, Connection
 from wearables.providers.activities import Recording, named
-from wearables.queries import one_activity
+from wearables.queries import activity_figures, one_activity
 
 LENGTHS = {"km": PaceUnit(*UNITS["MINS_KM"]), "mile": PaceUnit(*UNITS["MINS_MILE"])}
 LONGEST_M = 5_000_000

@@ -1,13 +1,13 @@
 """The thresholds that activity files are judged by, as a result shows them."""
 
 from mcpgateway import results
-from mcpgateway.activity_figures import range_text
 from mcpgateway.registry import Result
 from wearables.access import Authorised
 from wearables.analysis import loads
 from wearables.analysis.loads import Setting, Thresholds
 from wearables.people.thresholds import listed
 from wearables.queries import one_activity, scoring, sport_settings
+from wearables.queries.activity_figures import range_text
 from wearables.queries.gaps import Provenance
 
 KEYS: dict[Setting, str] = {

@@ -5,6 +5,7 @@ from django.views.generic import TemplateView
 from wearables.providers.registry import apis
 from wearables.views import (
     accounts,
+    activity,
     athlete,
     charts,
     erasing,
@@ -12,6 +13,7 @@ from wearables.views import (
     invitations,
     journal,
     new_athlete,
+    night,
     sharing,
     tasks,
     thresholds,
@@ -31,6 +33,8 @@ urlpatterns = [
     path("users/<int:pk>/reset-link/", accounts.reset_link, name="reset_link"),
     path("intervals/who/", new_athlete.pick_member, name="pick_new_member"),
     path("athletes/<int:pk>/", athlete.page, name="athlete"),
+    path("athletes/<int:pk>/nights/<str:day>/", night.page, name="night"),
+    path("athletes/<int:pk>/activities/<path:activity_id>/", activity.page, name="activity"),
     path("athletes/<int:pk>/sync/", athlete.sync_now, name="sync_now"),
     path("athletes/<int:pk>/<slug:name>.png", charts.chart, name="chart"),
     path("athletes/<int:pk>/sharing/", sharing.sharing, name="sharing"),

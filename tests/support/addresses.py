@@ -19,6 +19,7 @@ def addresses(person, coach):
         pk = next((pk for word, pk in ids.items() if re.search(f"/{word}s?/", route)), person.athlete.pk)
         path = re.sub(r"<(int:pk|path:object_id)>", str(pk), route)
         path = path.replace("<slug:provider>", "oura").replace("<slug:name>", "sleep").replace("<str:secret>", "wrong")
+        path = path.replace("<str:day>", str(person.athlete.today())).replace("<path:activity_id>", "latest")
         numbered = person.athlete.tasks if route.startswith("/tasks/") else person.athlete.imports
         path = path.replace("<int:number>", str(numbered.last().pk))
         path = re.sub(r"<path:content_type_id>", "1", path).replace("(?P<app_label>wearables)", "wearables")

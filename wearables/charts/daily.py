@@ -27,6 +27,16 @@ def load_chart(who: Authorised, fitness: charts.Fitness) -> Chart:
     return _chart(who, f"training load, {span}", span, load_panels(who, fitness, span), series)
 
 
+def overview_chart(
+    who: Authorised, span: Span, panels: Sequence[charts.Panel], fitness: charts.Fitness | None
+) -> Chart:
+    """Both on one axis."""
+    series = [each.series for each in panels] + (list(fitness.loaded.series.values()) if fitness else [])
+    span = _drawn(span, series)
+    drawn = [metric_panel(each, span) for each in panels] + (load_panels(who, fitness, span) if fitness else [])
+    return _chart(who, str(span), span, drawn, series)
+
+
 def _drawn(span: Span, series: Sequence[Series]) -> Span:
     """A very long range loses the years before its first value."""
     first = min((min(each.values) for each in series if each.values), default=span.start)

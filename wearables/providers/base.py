@@ -17,8 +17,9 @@ from wearables.providers.records import Batch, Facts, Payload, Record, Row, Valu
 
 if TYPE_CHECKING:
     from wearables.access import Authorised
+    from wearables.analysis.pace import PaceUnit
     from wearables.analysis.sports import PaceUnits
-    from wearables.models import Activity
+    from wearables.models import Activity, Event
     from wearables.providers.activities import Dated, Interval, Particulars, Recording
     from wearables.queries.efforts import Efforts
     from wearables.queries.series import Days, Series
@@ -203,6 +204,10 @@ class Provider:
     streams: Callable[[Connection, Activity], Recording] | None = None
     laps: Callable[[Connection, Activity], tuple[list[Interval], list[str]]] | None = None
     """With notes."""
+    intervals: Callable[[Connection, Activity], tuple[list[Interval], list[str]]] | None = None
+    """Those that it detected itself."""
+    planned_steps: Callable[[Event, Activity, list[Interval], PaceUnit], dict[int, dict[str, Any]]] | None = None
+    """By the place of an interval, what was `planned` for it and the `result`."""
     curves: Callable[[Authorised, str | None, str | None, Span], Efforts] | None = None
     """Its own best efforts, given a kind and a sport."""
     thresholds: Callable[[Authorised, Connection, Span], list[Dated]] | None = None

@@ -77,10 +77,10 @@ def with_companions(who: Authorised, keys: Sequence[str]) -> Sequence[str]:
     return keys
 
 
-def inventory(who: Authorised) -> dict[str, list[date]]:
+def inventory(who: Authorised, within: Span | None = None) -> dict[str, list[date]]:
     """For each metric that the athlete has, its days."""
     days: dict[str, set[date]] = {}
-    ever = Span(date(1900, 1, 1), who.athlete.today())
+    ever = within or Span(date(1900, 1, 1), who.athlete.today())
     for feed in feeds.ranked(who, ever):
         for day, values in feeds.visible_days(who, feed, ever).items():
             for key in values:

@@ -1,5 +1,6 @@
 """What a question may do about data that is old or not stored: wait briefly, or fetch with a deadline."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +30,7 @@ Needs = Sequence[tuple[Connection, Collection]]
 
 may_block = ContextVar("may_block", default=True)
 _has_waited = ContextVar("has_waited", default=False)
+_give_up_at = ContextVar("give_up_at", default=math.inf)
 
 
 class WouldBlock(Exception):
@@ -48,6 +50,20 @@ def without_waiting() -> Iterator[None]:
         yield
     finally:
         _has_waited.reset(token)
+
+
+@contextmanager
+def within(seconds: float) -> Iterator[None]:
+    """All that is fetched inside shares this much time."""
+    token = _give_up_at.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _give_up_at.reset(token)
+
+
+def detail_deadline() -> float:
+    return min(time.monotonic() + DETAIL_DEADLINE_S, _give_up_at.get())
 
 
 def prepare(who: Authorised, needs: Needs, span: Span) -> list[str]:
@@ -124,7 +140,7 @@ def _fetch_older(who: Authorised, connection: Connection, collection: Collection
     if not gaps:
         return None
     before_blocking()
-    deadline = time.monotonic() + DETAIL_DEADLINE_S
+    deadline = detail_deadline()
     try:
         while gaps and time.monotonic() < deadline:
             window = gaps[-1].last(collection.window_days)

@@ -5,33 +5,29 @@ from typing import Any, cast
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.text import camel_case_to_spaces
 from django.views.decorators.http import require_POST
 
 from wearables.access import Authorised, sharing
-from wearables.analysis.pace import clock
 from wearables.basics.days import Span, describe, runs, subtract
-from wearables.metrics import FITNESS, metric_key
-from wearables.models import Activity, Athlete, Connection
+from wearables.metrics import metric_key
+from wearables.models import Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
 from wearables.providers.registry import providers
-from wearables.queries import activities, daily, impossible, own_fitness, roles, scoring, stored
+from wearables.queries import roles, stored
 from wearables.queries.roster import standings, sync_fault
-from wearables.queries.series import Daily
 from wearables.queries.status import ConnectionStatus
 from wearables.sync import worker
 from wearables.transfer import imports
-from wearables.views import tasks, thresholds
+from wearables.views import activity_list, tasks, thresholds, trends
 from wearables.views.card import Card
-from wearables.views.charts import CHARTS, RANGES, chosen_range
+from wearables.views.charts import RANGES, chosen_range
 from wearables.views.forms import NameField, ZoneField, errors_on, finished, posted
 from wearables.views.guards import about_athlete
+from wearables.views.night_figures import NightFigures
 from wearables.views.progress import progress_of
 from wearables.views.syncing import start_sync
 from wearables.views.transfer import FilesField
-
-RECENT_ACTIVITIES = 10
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -74,7 +70,6 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         return finished(request, "Saved.", athlete)
     (standing,) = standings([who])
     card, (chosen, span) = Card(standing), chosen_range(request, who)
-    found = activities.in_span(who, span) if roles.playing(who, "activities") else None
     sources = _sources(who, standing.connections, span)
     context = {
         "who": who,
@@ -83,6 +78,7 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "form": form,
         "card": card,
         "standing": standing,
+        "figures": standing.latest_night and NightFigures.of(who, standing.latest_night),
         "choices": [
             (each, sharing.relays_named(each.name), sharing.is_open(athlete, each))
             for each in sharing.with_a_choice(athlete)
@@ -97,11 +93,10 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "ranges": RANGES,
         "range": chosen,
         "span": span,
-        "charts": _charts(card, daily.without_notes(who, ["total_h", "avg_hrv", "hrv_sdnn", *FITNESS], span)),
+        "trends": trends.of(card, span, request.GET.get("metric", "")),
         "urgent_sources": [source for source in sources if source["is_urgent"]],
         "other_sources": [source for source in sources if not source["is_urgent"]],
-        "activities": [_activity(each) for each in (found.newest_first[:RECENT_ACTIVITIES] if found else [])],
-        "activity_notes": _activity_notes(found) if found else [],
+        "listing": activity_list.of(who, span, request.GET),
         "files": FilesField().widget.render("file", None, {"id": "dropped", "required": True}),
         **thresholds.context_for(who),
     }
@@ -113,41 +108,6 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
 def sync_now(request: HttpRequest, who: Authorised) -> HttpResponse:
     start_sync(request, who.connections)
     return redirect("athlete", who.athlete.pk)
-
-
-def _activity_notes(found: activities.Activities) -> list[str]:
-    recent = found.newest_first[:RECENT_ACTIVITIES]
-    notes = scoring.notes(found.recorded) + impossible.activity_notes(each for each in recent if each.measured)
-    return activities.withheld_notes(found.recorded, "in this range") + notes
-
-
-def _activity(row: Activity) -> dict[str, Any]:
-    time = clock(row.duration_s) if row.duration_s else ""
-    return {
-        "row": row,
-        "sport": camel_case_to_spaces(row.sport or ""),
-        "time": time,
-        "km": (row.distance_m or 0) / 1000,
-    }
-
-
-def _charts(card: Card, loaded: Daily) -> list[dict[str, str]]:
-    charts, drawn = [], set[str]()
-    for name, (title, keys) in CHARTS.items():
-        series = next((each for each in loaded.among(keys) if each.numbers), None)
-        if series is None or series.metric.key in drawn:
-            continue
-        drawn.add(series.metric.key)
-        day, metric, device = max(series.numbers), series.metric, ", then ".join(series.by_device)
-        latest = f"{series.numbers[day]:.{metric.precision}f} {metric.unit}".strip()
-        chart = {"name": name, "title": title, "device": device, "summary": f"{metric.label} was {latest} on {day}."}
-        if name == "fitness" and providers()[series.source].is_scored_here:
-            chart["notes"] = " ".join(own_fitness.edge_notes(card.standing.who, loaded.span))
-        for reading in card.readings.values():
-            if reading.signal.metric.key == series.metric.key and reading.device not in series.by_device:
-                chart["other_device"] = reading.device
-        charts.append(chart)
-    return charts
 
 
 def _sources(who: Authorised, statuses: list[ConnectionStatus], span: Span) -> list[dict[str, Any]]:

@@ -1,17 +1,24 @@
 """An athlete's standing in words and figures. Home and the athlete's page show the same one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from wearables.analysis.baseline import USUAL_SDS
 from wearables.analysis.shown import shown
 from wearables.basics.days import Span
 from wearables.queries import events
 from wearables.queries.readiness import Signal
 from wearables.queries.roster import Standing
+from wearables.views.wording import hours
 
 TREND_DAYS = 28
 SPARK_WIDTH, SPARK_HEIGHT = 112, 32
+SHORT_LABELS = {
+    **{"total_h": "Sleep", "avg_hrv": "HRV (RMSSD)", "lowest_hr": "Lowest pulse", "resting_hr": "Resting pulse"},
+    **{"avg_breath": "Breathing", "temp_deviation_c": "Temperature"},
+}
 RECOVERY = {
     "unwell": "Unwell",
     "strained": "Signs of strain",
@@ -28,7 +35,7 @@ class Reading:
 
     def _written(self, value: float) -> str:
         if self.signal.name == "sleep":
-            return "{}h {:02}m".format(*divmod(round(value * 60), 60))
+            return hours(value)
         return str(shown(self.signal.metric, value))
 
     @property
@@ -44,6 +51,25 @@ class Reading:
         baseline = self.signal.baseline
         return f"{self._written(baseline.low)} to {self._written(baseline.high)}" if baseline else ""
 
+    @property
+    def label(self) -> str:
+        return SHORT_LABELS.get(self.signal.metric.key, self.signal.metric.label)
+
+    @property
+    def tone(self) -> str:
+        return "worse" if self.signal.position == ("low" if self.signal.metric.better == "higher" else "high") else ""
+
+    @property
+    def place_pct(self) -> int:
+        """On a gauge whose middle half is the usual range."""
+        sds = self.signal.baseline.sds_from_usual(self.signal.value) if self.signal.baseline else 0
+        return round(min(max(50 + 25 * sds / USUAL_SDS, 3), 97))
+
+
+def tiles(signals: Iterable[Signal]) -> list[Reading]:
+    """Sleep comes first."""
+    return [Reading(each, each.device) for each in sorted(signals, key=lambda each: each.name != "sleep")]
+
 
 @dataclass(frozen=True)
 class Card:
@@ -53,6 +79,10 @@ class Card:
     def readings(self) -> dict[str, Reading]:
         """Of the latest night, by the signal's name."""
         return {signal.name: Reading(signal, signal.device) for signal in self.standing.latest_signals}
+
+    @property
+    def tiles(self) -> list[Reading]:
+        return tiles(each.signal for each in self.readings.values())
 
     @property
     def devices(self) -> str:
@@ -66,11 +96,16 @@ class Card:
         return self.readings["HRV"].signal.metric.key if "HRV" in self.readings else "avg_hrv"
 
     @property
+    def recovery(self) -> str:
+        """The latest night's flag stands until there is another night."""
+        today = self.standing.verdict.recovery
+        return "strained" if self.standing.is_flagged and today in ("watch", "unknown") else today
+
+    @property
     def headline(self) -> str:
-        standing = self.standing
-        if standing.is_flagged and standing.verdict.recovery in ("watch", "unknown"):
+        if self.recovery != self.standing.verdict.recovery:
             return "Signs of strain in the latest night, and none recorded since"
-        return RECOVERY[standing.verdict.recovery]
+        return RECOVERY[self.recovery]
 
     @property
     def form(self) -> str | None:

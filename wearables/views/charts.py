@@ -1,3 +1,5 @@
+"""The range of a page, and charts as PNG at addresses that no page uses itself."""
+
 from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,10 +16,10 @@ ALL, USUAL_RANGE, SHORTEST_DAYS = "all", "90", 30
 NARROW = 560
 RANGES = {"30": "30 days", USUAL_RANGE: "90 days", "365": "1 year", "1825": "5 years", ALL: "All"}
 CHARTS = {
-    "sleep": ("Sleep", ("total_h",)),
-    "hrv": ("Heart rate variability", ("avg_hrv", "hrv_sdnn")),
-    "sdnn": ("Heart rate variability as SDNN", ("hrv_sdnn",)),
-    "fitness": ("Fitness, fatigue and form", ("form_pct", "form")),
+    "sleep": ("total_h",),
+    "hrv": ("avg_hrv", "hrv_sdnn"),
+    "sdnn": ("hrv_sdnn",),
+    "fitness": ("form_pct", "form"),
 }
 
 
@@ -41,7 +43,7 @@ def chart(request: HttpRequest, who: Authorised, name: str) -> HttpResponse:
         raise Http404
     (_, span), width = chosen_range(request, who), NARROW if "narrow" in request.GET else picture.WIDTH
     try:
-        _, panels = charts.metric_panels(who, CHARTS[name][1], span)
+        _, panels = charts.metric_panels(who, CHARTS[name], span)
     except UserError:
         panels = []
     if not panels:

@@ -1,10 +1,9 @@
 from collections import Counter
 
-from mcpgateway import activity_figures, results, splits
+from mcpgateway import results, splits
 from mcpgateway.parameters import ACTIVITY_ID, ATHLETE, OFFSET, Parameter
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded
-from mcpgateway.tools.intervals.steps import step_text
 from mcpgateway.tools.recordings import heading, provenance_of
 from wearables.analysis.pace import clock
 from wearables.basics.errors import UserError
@@ -12,10 +11,10 @@ from wearables.models import Activity, Connection
 from wearables.providers.activities import Interval, named
 from wearables.providers.intervals.account import INTERVALS
 from wearables.providers.intervals.queries import plans, recordings, workouts
+from wearables.providers.intervals.queries.steps import MOST_INTERVALS_PAIRED, step_text
 from wearables.providers.registry import provider_of
-from wearables.queries import events, one_activity
+from wearables.queries import activity_figures, events, one_activity
 
-MOST_INTERVALS_PAIRED = 600
 MOST_TARGETS_NAMED = 5
 SPLIT = Parameter("split", default="detected", choices=("detected", "laps", *splits.LENGTHS))
 

@@ -1,9 +1,7 @@
 from mcpgateway import results, thresholds
-from mcpgateway.activity_figures import range_text
 from mcpgateway.parameters import ATHLETE, OFFSET, Parameter
 from mcpgateway.registry import Call, Result, tool
 from mcpgateway.results import rounded, scaled
-from mcpgateway.tools.intervals.steps import step_text
 from wearables.access import Authorised
 from wearables.basics.days import Span
 from wearables.basics.errors import UserError
@@ -11,7 +9,9 @@ from wearables.basics.text import counted, name_key, quoted
 from wearables.models import Activity
 from wearables.providers.intervals.account import INTERVALS
 from wearables.providers.intervals.queries import profile, setup, workouts
+from wearables.providers.intervals.queries.steps import step_text
 from wearables.queries import daily, roles, sport_settings, status, training
+from wearables.queries.activity_figures import range_text
 from wearables.queries.gaps import Provenance
 
 

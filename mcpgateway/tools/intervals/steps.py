@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from mcpgateway.activity_figures import range_text
 from mcpgateway.registry import Result
 from wearables.access import Authorised
-from wearables.analysis.pace import PaceUnit, clock
 from wearables.providers.intervals.queries import setup, workouts
-from wearables.providers.intervals.queries.plans import PlannedStep
+from wearables.providers.intervals.queries.steps import step_text
 from wearables.queries.events import Entry
 
 
@@ -39,9 +37,3 @@ class WorkoutDetails:
     def _note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
-
-
-def step_text(step: PlannedStep, unit: PaceUnit) -> str:
-    length = f"{step.metres:g} m" if step.metres else clock(step.seconds) if step.seconds else "open"
-    target = range_text(step.kind, step.target, unit) if step.kind and step.target else step.as_written
-    return f"{length} at {target}" if target else length

@@ -1,13 +1,12 @@
 """Replies too large to prefetch: fetched when first asked for, stored, and fetched again once out of date."""
 
-import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django.db import IntegrityError, transaction
 from pydantic import ValidationError
 
-from wearables.basics.errors import UserError
+from wearables.basics.errors import NotFetched, UserError
 from wearables.models import Connection, Detail, Document
 from wearables.providers.errors import BadPayload, ReconnectNeeded, UpstreamError
 from wearables.providers.intervals import client
@@ -23,7 +22,7 @@ def ask(connection: Connection, path: str, query: Mapping[str, str]) -> Any:
     if connection.state != Connection.State.CONNECTED:
         raise ReconnectNeeded(f"{connection.label} is not connected: get_status says how to connect it.")
     demand.before_blocking()
-    deadline = time.monotonic() + demand.DETAIL_DEADLINE_S
+    deadline = demand.detail_deadline()
     try:
         return client.get(client.key_of(connection), path, query, Urgency.QUESTION, deadline)
     except UpstreamError as error:
@@ -70,8 +69,10 @@ def stored_or_fetched(
     except UpstreamError as error:
         if stored:
             return read(stored.content), [f"This copy is from before the latest edit. {error}"]
-        advice = "It has no such data." if isinstance(error, client.NotAvailable) else "Try again later."
-        raise UserError(f"This needs a request to {connection.label}, which failed. {error} {advice}") from None
+        failed = f"This needs a request to {connection.label}, which failed. {error}"
+        if isinstance(error, client.NotAvailable):
+            raise UserError(f"{failed} It has no such data.") from None
+        raise NotFetched(f"{failed} Try again later.") from None
     _keep(connection, key, version, reply, document)
     return detail, []
 

@@ -112,14 +112,6 @@ async function followTask(label) {
   else if ("reloads" in label.dataset) location.reload();
 }
 
-// A busy server refuses a chart rather than keep it waiting.
-function retryChart(image, triesLeft = 5) {
-  const retry = () => triesLeft-- > 0 && setTimeout(() => image.setAttribute("src", image.getAttribute("src")), 2000);
-  image.addEventListener("error", retry);
-  if (image.complete && !image.naturalWidth) retry();
-}
-
-document.querySelectorAll("img.chart").forEach((image) => retryChart(image));
 document.querySelectorAll("[data-task]").forEach(followTask);
 document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
 document.querySelectorAll("[data-copy]").forEach(offerCopy);

@@ -1,13 +1,11 @@
 """An activity's figures, the same in a list and on their own."""
 
-from mcpgateway import results
-from mcpgateway.registry import Result
-from mcpgateway.results import rounded, scaled
 from wearables.access import Authorised
 from wearables.analysis.pace import PaceUnit
 from wearables.analysis.sports import PaceUnits, cadence_factor
 from wearables.analysis.zones import Kind, Range
 from wearables.basics.days import DAY, Span
+from wearables.basics.figures import Figures, compact, rounded, scaled
 from wearables.models import Activity, Connection, Event
 from wearables.providers.activities import Particulars, named
 from wearables.queries import daily, events, one_activity, scoring, stand_ins
@@ -29,7 +27,7 @@ def night_keys(who: Authorised) -> list[str]:
     return stand_ins.as_measured(who, NIGHT, only_alike=True)
 
 
-def summary(activity: Activity, paces: PaceUnits) -> Result:
+def summary(activity: Activity, paces: PaceUnits) -> Figures:
     unit = paces.of(activity.sport)
     status = "withheld" if activity.is_stub else "stored copy" if activity.is_kept_copy else None
     return {
@@ -51,7 +49,7 @@ def summary(activity: Activity, paces: PaceUnits) -> Result:
     }
 
 
-def detail(activity: Activity, more: Particulars, paces: PaceUnits) -> Result:
+def detail(activity: Activity, more: Particulars, paces: PaceUnits) -> Figures:
     unit = paces.of(activity.sport)
     found = {
         "elapsed_min": scaled(more.elapsed_s, 60, 0),
@@ -78,7 +76,7 @@ def detail(activity: Activity, more: Particulars, paces: PaceUnits) -> Result:
     return found | {key: None for faulty in activity.impossible or () for key in RESTING_ON.get(faulty, ())}
 
 
-def cadence(sport: str, rpm: float | None) -> Result:
+def cadence(sport: str, rpm: float | None) -> Figures:
     factor = cadence_factor(sport)
     return {"cadence_steps_per_min" if factor == 2 else "cadence_rpm": scaled(rpm, 1 / factor, 0)}
 
@@ -97,7 +95,7 @@ def range_text(kind: Kind, bounds: Range, unit: PaceUnit) -> str:
     return f"{low:.0f} {suffix}" if low == high else f"{low:.0f}-{high:.0f} {suffix}"
 
 
-def _zones(more: Particulars, unit: PaceUnit) -> Result:
+def _zones(more: Particulars, unit: PaceUnit) -> Figures:
     times, ranges = more.zone_times_s, more.zones
 
     def label(kind: Kind, index: int) -> str:
@@ -111,8 +109,8 @@ def _zones(more: Particulars, unit: PaceUnit) -> Result:
     }
 
 
-def plan(event: Event, more: Particulars) -> Result:
-    return results.compact(
+def plan(event: Event, more: Particulars) -> Figures:
+    return compact(
         {
             "name": event.name,
             "description": event.description,
@@ -123,7 +121,7 @@ def plan(event: Event, more: Particulars) -> Result:
     )
 
 
-def in_full(who: Authorised, activity: Activity, connection: Connection, provenance: Provenance) -> Result:
+def in_full(who: Authorised, activity: Activity, connection: Connection, provenance: Provenance) -> Figures:
     paces = one_activity.pace_units(who)
     body = summary(activity, paces) | {"kcal": rounded(activity.kcal)}
     if more := one_activity.particulars(who, [activity]).get(activity.pk):
@@ -139,4 +137,4 @@ def in_full(who: Authorised, activity: Activity, connection: Connection, provena
         day = activity.day + later
         body[name] = nights.shown_on(day) or ("still to come" if day > who.athlete.today() else "no data")
     provenance.add(nights.provenance)
-    return results.compact(body)
+    return compact(body)

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mcpgateway import activity_figures as figures
-from mcpgateway.registry import Result
-from mcpgateway.results import rounded, scaled
 from wearables.access import SCREENED, Authorised
 from wearables.analysis import filtering, kinds
 from wearables.analysis.filtering import CALENDAR, Order, Term
@@ -13,9 +10,11 @@ from wearables.analysis.kinds import FLAG, NUMBER, TEXT, Kind
 from wearables.analysis.sports import PaceUnits
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
+from wearables.basics.figures import Figures, rounded, scaled
 from wearables.basics.text import quoted, suggestion
 from wearables.basics.vocabulary import canonical_key
 from wearables.models import Activity, Event
+from wearables.queries import activity_figures as figures
 from wearables.queries import daily, events, roles, stand_ins
 from wearables.queries.gaps import Provenance
 from wearables.queries.one_activity import pace_units, particulars
@@ -58,8 +57,8 @@ _SYNONYMS = {
 
 @dataclass(frozen=True)
 class Rows:
-    shown: list[Result]
-    comparable: list[Result]
+    shown: list[Figures]
+    comparable: list[Figures]
     """The same, with nothing where withheld text stood."""
     provenance: Provenance
 
@@ -100,7 +99,7 @@ def rows_for(who: Authorised, activities: Sequence[Activity], keys: Sequence[str
     )
 
 
-def _plain(activity: Activity) -> Result:
+def _plain(activity: Activity) -> Figures:
     return filtering.calendar_of(activity.day) | {
         "start_time": activity.start_local[11:16],
         "moving_h": scaled(activity.duration_s, 3600, 2),
@@ -111,7 +110,7 @@ def _plain(activity: Activity) -> Result:
 
 
 def _add_details(
-    who: Authorised, activities: Sequence[Activity], rows: list[Result], paces: PaceUnits, keys: Sequence[str]
+    who: Authorised, activities: Sequence[Activity], rows: list[Figures], paces: PaceUnits, keys: Sequence[str]
 ) -> None:
     found = particulars(who, activities)
     plans = _plans(who) if any(key.startswith("plan") for key in keys) else {}
@@ -136,7 +135,7 @@ def _plans(who: Authorised) -> dict[tuple[str, str], Event]:
     return plans
 
 
-def _add_nights(who: Authorised, activities: Sequence[Activity], rows: list[Result], span: Span) -> Provenance:
+def _add_nights(who: Authorised, activities: Sequence[Activity], rows: list[Figures], span: Span) -> Provenance:
     nights = daily.load_if_any(who, figures.night_keys(who), Span(span.start, span.end + DAY))
     for activity, row in zip(activities, rows, strict=True):
         for name, later in figures.NIGHTS_AROUND.items():
@@ -144,5 +143,5 @@ def _add_nights(who: Authorised, activities: Sequence[Activity], rows: list[Resu
     return nights.provenance
 
 
-def _add_whole(row: Result, name: str, parts: Result) -> None:
+def _add_whole(row: Figures, name: str, parts: Figures) -> None:
     row |= {name: parts or None} | {f"{name}.{key}": value for key, value in parts.items()}
