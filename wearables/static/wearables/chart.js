@@ -442,7 +442,10 @@ const drawChart = (() => {
       plot.addEventListener("pointerdown", (event) => {
         if (event.button !== 0 || !event.isPrimary) return;
         const isTouch = event.pointerType === "touch", from = pixel(event);
-        tap = { pixel: from, wasChosen: !isTouch || Math.abs(from - lastTapped) <= LEAST_DRAG };
+        // Where points are too fine to hit twice, the same spot will do.
+        const isFine = (this.width - LEFT - RIGHT) / (this.last - this.first + 1) < LEAST_DRAG / 2;
+        const isAgain = isFine ? Math.abs(from - lastTapped) <= LEAST_DRAG / 2 : lastTapped >= 0 && this.placeAt(from) === this.cursor;
+        tap = { pixel: from, wasChosen: !isTouch || isAgain };
         if (!isTouch) {
           this.press = { from, to: from };
           plot.setPointerCapture(event.pointerId);
