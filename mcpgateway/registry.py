@@ -28,6 +28,16 @@ class Illustrated:
 
 
 @dataclass(frozen=True)
+class Viewed:
+    figures: Result
+    extras: Result
+    """For the view in the chat. Some hosts show them to the model, so they obey sharing as the figures do."""
+
+
+Answer = Result | Illustrated | Viewed
+
+
+@dataclass(frozen=True)
 class Call:
     access: Access
     arguments: dict[str, Any]
@@ -97,11 +107,15 @@ class Tool:
     title: str
     description: str
     parameters: tuple[Parameter, ...]
-    run: Callable[[Call], Result | Illustrated]
+    run: Callable[[Call], Answer]
 
     @property
     def draws(self) -> bool:
         return self.name.endswith("_chart")
+
+    @property
+    def opens_view(self) -> bool:
+        return self.draws or self.name in ("get_night", "get_roster")
 
     @cached_property
     def input_schema(self) -> dict[str, Any]:
@@ -114,10 +128,10 @@ class Tool:
         return schema
 
 
-def tool(title: str, *parameters: Parameter) -> Callable[[Callable[[Call], Result | Illustrated]], Tool]:
+def tool(title: str, *parameters: Parameter) -> Callable[[Callable[[Call], Answer]], Tool]:
     """The function's name and docstring become the tool's name and description."""
 
-    def define(run: Callable[[Call], Result | Illustrated]) -> Tool:
+    def define(run: Callable[[Call], Answer]) -> Tool:
         return Tool(run.__name__, title, " ".join((run.__doc__ or "").split()), parameters, run)
 
     return define

@@ -14,8 +14,9 @@ from mcp.server import Server, ServerRequestContext
 
 from mcpgateway import questions, recipes, resources, results
 from mcpgateway.access_log import Caller, Question, logged
+from mcpgateway.chat import document, payload
 from mcpgateway.parameters import read_arguments
-from mcpgateway.registry import Call, Illustrated, Tool
+from mcpgateway.registry import Call, Illustrated, Tool, Viewed
 from mcpgateway.threads import at_the_door, in_line, in_thread
 from mcpgateway.tools import TOOLS
 from oauthserver.models import Grant
@@ -51,27 +52,31 @@ def _describe(tool: Tool) -> types.Tool:
         description=tool.description,
         input_schema=tool.input_schema,
         annotations=hints,
+        _meta=document.LINK if tool.opens_view else None,
     )
 
 
-def _call(access: Access, tool: Tool, arguments: dict[str, Any]) -> list[types.ContentBlock]:
+def _call(access: Access, tool: Tool, arguments: dict[str, Any]) -> types.CallToolResult:
     sent = frozenset(parameter.name for parameter in tool.parameters if parameter.names_in(arguments))
     call = Call(access, read_arguments(tool.name, tool.parameters, arguments), sent)
     answer = tool.run(call)
-    figures = answer.figures if isinstance(answer, Illustrated) else answer
+    figures = answer.figures if isinstance(answer, Illustrated | Viewed) else answer
     if call.notes:
         figures["notes"] = list(dict.fromkeys([*call.notes, *figures.get("notes", [])]))
     text = results.encode(figures)
     if len(text.encode()) > results.MAX_BYTES:
         raise UserError("That answer is too large to send: ask for a shorter range, or for fewer metrics or fields.")
     content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    extras = answer.extras if isinstance(answer, Viewed) else {}
     if isinstance(answer, Illustrated):
         with lazy.importing:
             from wearables.charts.picture import png
 
         picture = png(answer.chart, call.who.athlete.name)
         content.append(types.ImageContent(data=base64.b64encode(picture).decode(), mime_type="image/png"))
-    return content
+        extras = {"chart": answer.chart}
+    meta = payload.meta(call, tool.name, extras) if tool.opens_view else None
+    return types.CallToolResult(content=content, _meta=meta)
 
 
 def _explained(error: Exception, what: str) -> str:
@@ -137,9 +142,7 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return tool_list
 
-    async def run(
-        context: Context, question: Question, tool: Tool, arguments: dict[str, Any]
-    ) -> list[types.ContentBlock]:
+    async def run(context: Context, question: Question, tool: Tool, arguments: dict[str, Any]) -> types.CallToolResult:
         try:
             with CHARTS.taken_by(_grant_of(context)) if tool.draws else nullcontext():
                 return await read(context, question, lambda access: _call(access, tool, arguments), draws=tool.draws)
@@ -154,7 +157,7 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
             with _as_protocol_errors(question.what):
                 await refuse(context, question, UserError(unknown))
         try:
-            return types.CallToolResult(content=await run(context, question, TOOLS[name], arguments))
+            return await run(context, question, TOOLS[name], arguments)
         except Exception as error:  # noqa: BLE001
             return types.CallToolResult(content=[types.TextContent(text=_explained(error, name))], is_error=True)
 
@@ -169,6 +172,8 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
         return types.ListResourceTemplatesResult(resource_templates=resources.TEMPLATES)
 
     async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        if document.is_at(params.uri):
+            return types.ReadResourceResult(contents=[document.contents(params.uri)])
         question = questions.of_resource(params.uri)
         with _as_protocol_errors("a resource", {"uri": params.uri}):
             text = await read(context, question, lambda access: results.encode(resources.read(access, params.uri)))
@@ -176,7 +181,7 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
             contents=[types.TextResourceContents(uri=params.uri, mime_type=resources.MIME_TYPE, text=text)]
         )
 
-    return Server(
+    server: Server[Any] = Server(
         "wearables-mcp",
         version=__version__,
         instructions=INSTRUCTIONS,
@@ -189,3 +194,5 @@ def build_server(access_of: Callable[[Grant | None], Access], started_for: Seque
         on_list_prompts=_list_prompts,
         on_get_prompt=_get_prompt,
     )
+    server.extensions[document.EXTENSION] = {}
+    return server

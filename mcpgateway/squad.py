@@ -3,8 +3,9 @@
 from statistics import mode
 
 from mcpgateway import results, totals
+from mcpgateway.chat import payload
 from mcpgateway.dates import read_period, read_span
-from mcpgateway.registry import Call, Result
+from mcpgateway.registry import Call, Result, Viewed
 from mcpgateway.results import rounded
 from mcpgateway.verdicts import weekly_hrv
 from wearables.access import Authorised
@@ -42,7 +43,7 @@ def headline(standing: Standing, context: list[str]) -> Result:
     }
 
 
-def report(call: Call, everyone: list[Authorised]) -> Result:
+def report(call: Call, everyone: list[Authorised]) -> Viewed:
     sport, offset = call["sport_type"], call["offset"] or 0
     keys = _keys(everyone, call["metrics"]) if call["metrics"] else list(OF_A_SPORT if sport else WEEKLY_REPORT)
     own, each_ones = _periods(call, everyone), {who.athlete.pk: keys for who in everyone}
@@ -66,7 +67,9 @@ def report(call: Call, everyone: list[Authorised]) -> Result:
         head["totals_period_before"] = results.period(periods.before(usual.summed))
     table = results.table_of([_record(standing, each, metrics, usual) for standing, each in reports])
     body = head | table | {"notes": _notes(metrics, sport, [each for _, each in reports])}
-    return results.paged(body, "rows", table["rows"], matched=len(found), offset=offset)
+    page = results.paged(body, "rows", table["rows"], matched=len(found), offset=offset)
+    trends = payload.trends(found[offset : offset + len(page["rows"])])
+    return Viewed(page, {"trends": trends, "labels": payload.labels(metrics)})
 
 
 def _periods(call: Call, everyone: list[Authorised]) -> dict[int, Periods]:

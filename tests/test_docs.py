@@ -36,7 +36,8 @@ def test_tool_schemas_match_their_snapshots(assistant):
     folder = ROOT / "tests/mcpgateway/snapshots"
 
     for tool in tools:
-        assert_current(folder / f"{tool['name']}.json", json.dumps(tool, indent=1, sort_keys=True) + "\n")
+        schema = re.sub(r"view-\w+\.html", "view-HASH.html", json.dumps(tool, indent=1, sort_keys=True))
+        assert_current(folder / f"{tool['name']}.json", schema + "\n")
     assert {path.stem for path in folder.iterdir()} == {tool["name"] for tool in tools}
 
 

@@ -3,8 +3,9 @@
 from datetime import date, datetime, timedelta, tzinfo
 
 from mcpgateway import results
+from mcpgateway.chat import payload
 from mcpgateway.parameters import ATHLETE, DATE
-from mcpgateway.registry import Call, Result, tool
+from mcpgateway.registry import Call, Result, Viewed, tool
 from mcpgateway.results import rounded, scaled
 from mcpgateway.tables import sources_of
 from mcpgateway.tools.daily import SLEEP
@@ -12,8 +13,9 @@ from wearables.access import Authorised
 from wearables.analysis import course
 from wearables.analysis.nights import NightRecord, Sleep
 from wearables.basics.days import Span
+from wearables.charts.night import night_chart
 from wearables.providers.registry import providers
-from wearables.queries import daily, one_day, readiness, stand_ins
+from wearables.queries import charts, daily, one_day, readiness, stand_ins
 from wearables.queries.gaps import Provenance
 
 KEYS = (*SLEEP, "wake_time", "in_bed_h", "utc_offset_h")
@@ -25,7 +27,7 @@ MINUTE = timedelta(minutes=1)
 
 
 @tool("One night", ATHLETE, DATE)
-def get_night(call: Call) -> Result:
+def get_night(call: Call) -> Viewed:
     """Use to walk through one night, dated by waking: stages, HRV and pulse by the clock."""
     who, day = call.who, call.day
     loaded = daily.load(who, stand_ins.as_measured(who, KEYS), Span(day, day))
@@ -34,10 +36,12 @@ def get_night(call: Call) -> Result:
     record, provenance = one_day.night_record(who, day, loaded), loaded.provenance
     if record and record.naps:
         body["naps"] = results.table_of([_stay(nap) for nap in record.naps])
+    extras: Result = {"labels": payload.labels(each.metric for each in filled if each.metric.key != "utc_offset_h")}
     if record and record.main:
-        return _with_its_course(call, body, record, record.main, provenance)
+        extras["chart"] = night_chart(record, who.athlete.zone, charts.devices_of(who, loaded.series["bedtime"]))
+        return Viewed(_with_its_course(call, body, record, record.main, provenance), extras)
     has_totals = any(each.metric.key != "naps_h" for each in filled)
-    return results.answer(who, body, provenance, [ONLY_TOTALS if has_totals else _no_night(who, day)])
+    return Viewed(results.answer(who, body, provenance, [ONLY_TOTALS if has_totals else _no_night(who, day)]), extras)
 
 
 def _with_its_course(call: Call, body: Result, record: NightRecord, main: Sleep, provenance: Provenance) -> Result:

@@ -2,9 +2,10 @@ from dataclasses import replace
 from datetime import date
 
 from mcpgateway import results, squad
+from mcpgateway.chat import payload
 from mcpgateway.dates import read_period
 from mcpgateway.parameters import DATE, OFFSET, SPORT_TYPE, Parameter
-from mcpgateway.registry import Call, Result, tool
+from mcpgateway.registry import Call, Result, Viewed, tool
 from mcpgateway.results import rounded
 from mcpgateway.verdicts import weekly_hrv
 from wearables.access import Authorised
@@ -29,7 +30,7 @@ NOTE = (
     replace(SPORT_TYPE, description=""),
     OFFSET,
 )
-def get_roster(call: Call) -> Result:
+def get_roster(call: Call) -> Viewed:
     """Use for "who needs me?": a row per athlete, neediest first, with reasons, last night, 7-night HRV against
     normal, and form. With days_back or metrics, a report: the period against the one before, and plan done."""
     everyone, text = call.access.everyone(), call["date"] or "today"
@@ -46,7 +47,8 @@ def get_roster(call: Call) -> Result:
 
     found, offset = standings(everyone, day_for), call["offset"] or 0
     table = results.table_of([_record(standing) for standing in found[offset:]])
-    return results.paged(table | {"notes": [NOTE]}, "rows", table["rows"], matched=len(found), offset=offset)
+    page = results.paged(table | {"notes": [NOTE]}, "rows", table["rows"], matched=len(found), offset=offset)
+    return Viewed(page, {"trends": payload.trends(found[offset : offset + len(page["rows"])])})
 
 
 def _record(standing: Standing) -> Result:

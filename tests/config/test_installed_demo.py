@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from mcpgateway.chat import document
 from tests.support.commands import ROOT, Cli, free_port, wait_until
 from tests.support.mcp import Assistant, column
 from wearables.simulator.people import PEOPLE
@@ -47,6 +48,8 @@ def test_the_demo_syncs_a_year_serves_styled_pages_and_keeps_apart_from_real_dat
     assert {each["state"] for athlete in athletes for each in athlete["connections"]} == {"ok"}
     assert ask.call("get_sleep", athlete="alex", days_back=365)["stats"]["total_h"]["n"] > 330
     assert athletes[0]["today"] in column(ask.call("get_sleep", athlete="alex"), "total_h")
+    view = ask.request("resources/read", {"uri": document.URI})["result"]["contents"][0]["text"]
+    assert view == document.HTML
 
     with httpx.Client(base_url=ask.server, trust_env=False, follow_redirects=True) as browser:
         page = browser.get("/").text

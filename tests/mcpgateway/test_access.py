@@ -43,7 +43,9 @@ def test_every_tool_and_resource_refuses_an_outsider_as_it_does_a_stranger(ring,
     for tool, arguments in every_call(ride["id"]):
         forbidden = outsider.error(tool, athlete="alex", **arguments)
         assert forbidden == outsider.error(tool, athlete="nobody", **arguments).replace("nobody", "alex")
-        assert leaks(outsider.result(tool, **arguments)) == []
+        result = outsider.result(tool, **arguments)
+        assert leaks(result) == []
+        assert "alex" not in json.dumps(result.get("_meta"))
     for period in PERIODS:
         refusal = outsider.request("resources/read", {"uri": f"wearables://alex/{period}"})["error"]
         assert refusal["message"] == "No athlete 'alex' in this grant: pass athlete as one of kim."
@@ -74,7 +76,8 @@ def test_an_unshared_ring_reaches_no_tool_resource_or_chart_even_through_wellnes
     assert column(ask.call("get_wellness"), "weight_kg")[str(alex.day(1))] == 70
     assert "not shared with assistants" in ask.text("get_sleep")
     sharing.choose(alex.athlete, {"oura": True}, None)
-    assert leaks(all_replies()) == ["6.77", "177", "private matter"]
+    replies = all_replies()
+    assert leaks(replies) == leaks([reply.get("_meta") for reply in replies]) == ["6.77", "177", "private matter"]
 
 
 def test_with_several_athletes_nobody_is_the_default(ring, assistant):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.mcp import notes, rows
+from tests.support.mcp import notes, readable, rows
 from wearables.models import Athlete
 from wearables.simulator.oura import records
 
@@ -88,3 +88,25 @@ def test_a_comment_about_the_cycle_is_withheld_without_losing_its_tag(ring, assi
     assert ask.call("get_tags", raw=raw)["matched"] == 1
     assert "wine" not in ask.text("get_tags", raw=raw)
     assert "wine" in assistant(alex, allow=["cycle"]).text("get_tags", raw=raw)
+
+
+def test_the_marks_of_charts_are_screened_as_tags_and_events_are(ring, training, assistant):
+    alex = ring()
+    alex.add_night(1)
+    alex.add("enhanced_tag", records.enhanced_tag(alex.at(3, 8), "tag_generic_alcohol", comment="wine for period pain"))
+    alex.add("enhanced_tag", records.enhanced_tag(alex.at(2, 8), "custom", custom_name="Ovulation"))
+    calendar = training(alex.sync())
+    calendar.add_event(4, "RACE_A", "PMS 10k")
+    calendar.add_event(5, "RACE_B", "Spring mile")
+    calendar.add_activity(6, "Run", name="Menstrual 5k", race=True)
+    granted = assistant(calendar.sync(), allow=["cycle"])
+    private, plain = ["wine", "Ovulation", "PMS", "Menstrual"], ["alcohol", "Spring mile"]
+
+    def marked(ask):
+        charts = ask.result("get_metric_chart", metrics="total_h"), ask.result("get_training_load_chart")
+        return [[word for word in private + plain if word in readable(chart)] for chart in charts]
+
+    assert marked(granted) == [private + plain] * 2
+    assert marked(assistant(alex)) == [plain] * 2
+    Athlete.objects.update(allows_cycle=False)
+    assert marked(granted) == [plain] * 2

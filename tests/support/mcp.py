@@ -23,6 +23,23 @@ def notes(result):
     return " ".join(result.get("notes", []))
 
 
+def view_of(result):
+    """What travels in `_meta` for the view in the chat."""
+    return result["_meta"]["wearables/view"]
+
+
+def readable(result):
+    """All that a result says, in its text and its `_meta`, but for the places along a chart's axis."""
+
+    def said(value):
+        if isinstance(value, dict):
+            return {key: said(item) for key, item in value.items() if key != "axis"}
+        return value
+
+    texts = [block["text"] for block in result["content"] if block["type"] == "text"]
+    return "\n".join([*texts, json.dumps(said(result.get("_meta", {})), ensure_ascii=False)])
+
+
 def with_sdk(target, use, mode="auto"):
     """Run `await use(client)` with the SDK's own client."""
 

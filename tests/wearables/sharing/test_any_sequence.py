@@ -12,7 +12,7 @@ from mcpgateway.resources import PERIODS
 from tests.support.database import empty_tables
 from tests.support.everything import every_call
 from tests.support.http import web
-from tests.support.mcp import Assistant
+from tests.support.mcp import Assistant, readable
 from tests.support.oauth import PASSWORD, Visitor
 from tests.support.people import Ring, Training, consent
 from tests.support.tasks import outcome, settle
@@ -65,7 +65,7 @@ class World(RuleBasedStateMachine):
         settle()
         if self.own and self.closed_by:
             self.closed_by = "athlete"
-        shown = bool(RING_VALUES.search(self.ask.text("get_wellness") + json.dumps(self.ask.result("get_sleep"))))
+        shown = bool(RING_VALUES.search(self.ask.text("get_wellness") + readable(self.ask.result("get_sleep"))))
         assert not (shown and self.closed_by)
         self.seen.add((self.closed_by, shown))
 
@@ -166,13 +166,13 @@ class World(RuleBasedStateMachine):
         if not self.closed_by:
             return
         for tool, arguments in every_call():
-            if "chart" not in tool:
-                text = self.ask.result(tool, **arguments)["content"][0]["text"]
-                assert not RING_VALUES.search(text), (tool, text)
+            told = readable(self.ask.result(tool, **arguments))
+            assert not RING_VALUES.search(told), (tool, told)
         for period in PERIODS:
             assert not RING_VALUES.search(json.dumps(self.ask.read(f"wearables://alex/{period}")))
         chart = self.ask.result("get_metric_chart", metrics="avg_hrv,resting_hr,lowest_hr")
         assert [block["type"] for block in chart["content"]] == ["text"]
+        assert not RING_VALUES.search(readable(chart))
         assert 'name="shared"' in self.decider.get(self.page + "sharing/").text
 
 

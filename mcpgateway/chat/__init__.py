@@ -1,0 +1,1 @@
+"""The view that hosts with MCP Apps show in the chat."""

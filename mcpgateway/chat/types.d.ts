@@ -1,0 +1,21 @@
+type Arguments = Record<string, any>;
+/** A result's text, parsed. */
+type Answer = Record<string, any>;
+type Question = { tool: string; arguments: Arguments };
+type Period = { start: string; end: string };
+type Label = { key: string; label: string; unit: string };
+type Trend = { athlete: string; metrics: string[]; end?: string; hrv?: Values };
+
+/** See payload.py. */
+type Payload = {
+  tool: string;
+  athletes: { name: string; today: string }[];
+  athlete?: string;
+  chart?: Chart;
+  labels?: Label[];
+  trends?: Trend[];
+};
+
+/** All of it is from one result, so a chart cannot part from its athlete's name. */
+type Reply = { text?: string; answer?: Answer; payload?: Payload; picture?: string; problem?: string };
+type Shown = Reply & { question?: Question; isLoading?: boolean };
