@@ -16,7 +16,7 @@ def _row(who: Authorised, tag: tags.Logged) -> list[str]:
 
 @tool("Tags", ATHLETE, *date_range(30), RAW, OFFSET)
 def get_tags(call: Call) -> Result:
-    """Use for what the athlete logged: tags and journal answers (alcohol, travel, illness), guided sessions
+    """Use for what the athlete logged: tags and journal entries (alcohol, travel, illness), guided sessions
     and rest mode that overlap the range."""
     offset = call["offset"] or 0
     if call["raw"]:

@@ -106,17 +106,18 @@ def _judged_days(who: Authorised, name: str, span: Span) -> tuple[dict[date, flo
         past = Span(span.start, min(span.end, today))
         kept = journal.kept_days((days for _, days in uses), today)
         asked.update(day for run in intersect(merge(kept + noted), [past]) for day in run)
-        notes = [UNTAGGED, *_journal_notes(subtract([past], runs(asked)))]
+        notes = [UNTAGGED, *_journal_notes(subtract([past], runs(asked)), is_only_noted=is_only_noted)]
         if is_only_noted and asked and (noted[0].start - min(asked)).days > journal.LONGEST_PAUSE_DAYS:
             notes.append(f"This tag was first noted on {noted[0].start}: if it went unnoted before, start there.")
     return dict.fromkeys(sorted(asked), 0.0), notes
 
 
-def _journal_notes(left_out: list[Span]) -> list[str]:
+def _journal_notes(left_out: list[Span], *, is_only_noted: bool) -> list[str]:
     rule = (
         "A day with no entry counts only while the journal was kept: from its first entry until "
         f"{journal.DAYS_AFTER_USE} days after its last, or into a pause of over {journal.LONGEST_PAUSE_DAYS} days."
     )
+    rule += "" if is_only_noted else " Days that a source with this tag accounts for count too."
     return [f"{rule} Left out: {describe(left_out)}." if left_out else rule]
 
 

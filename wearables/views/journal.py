@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from wearables.access import Authorised
+from wearables.basics.days import DAY
 from wearables.basics.text import name_key
 from wearables.models import Athlete, JournalEntry
 from wearables.people import journal
@@ -19,7 +20,7 @@ from wearables.views.guards import about_athlete
 from wearables.views.journal_form import EntryForm, as_entered
 
 STARTERS = ("alcohol", "late meal", "late caffeine", "stress", "travel", "sick")
-BUTTONS, ON_THE_CARD, ON_A_PAGE = 12, 5, 50
+FEWEST_BUTTONS, BUTTONS, ON_THE_CARD, ON_A_PAGE = 8, 12, 5, 50
 # What has just been done, by its key in the address. Only an entry's number goes there, since addresses are logged.
 OUTCOMES = {"noted": "Noted", "known": "Already noted:", "saved": "Saved", "deleted": "The entry is deleted."}
 GONE = "That entry is not in this journal: it may have been deleted."
@@ -44,13 +45,13 @@ def card(request: HttpRequest, who: Authorised, evening: date | None = None) -> 
 
 
 def _tags(athlete: Athlete) -> list[str]:
-    """The most recently used first."""
+    """The most recently used first, then starters while there are few."""
     used = athlete.journal.values("name").annotate(last=Max("edited_at")).order_by("-last", "name")
     by_key: dict[str, str] = {}
     for name in used.values_list("name", flat=True):
         by_key.setdefault(name_key(name), name)
     unused = [name for name in STARTERS if name not in by_key]
-    return [*by_key.values(), *unused[: max(len(STARTERS) - len(by_key), 0)]]
+    return [*by_key.values(), *unused[: max(FEWEST_BUTTONS - len(by_key), 0)]]
 
 
 def _outcome(request: HttpRequest, athlete: Athlete) -> dict[str, Any]:
@@ -58,7 +59,9 @@ def _outcome(request: HttpRequest, athlete: Athlete) -> dict[str, Any]:
     entry = athlete.journal.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None
     if what not in OUTCOMES or not (entry or what == "deleted"):
         return {}
-    return {"outcome": OUTCOMES[what], "entry": entry, "can_undo": what == "noted"}
+    # The next tag is most likely for the same day.
+    is_yesterday = entry and what != "saved" and entry.start_day == entry.end_day == athlete.today() - DAY
+    return {"outcome": OUTCOMES[what], "entry": entry, "can_undo": what == "noted", "is_yesterday": is_yesterday}
 
 
 def _back(athlete: Athlete, address: str, outcome: str = "") -> str:

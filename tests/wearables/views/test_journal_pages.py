@@ -37,6 +37,7 @@ def test_on_a_phone_without_script_an_entry_is_noted_undone_edited_and_deleted(s
         ("<b>sauna</b>", "w" * 200, date(2026, 5, 1), date(2026, 5, 3)),
         ("<b>sauna</b>", "", YESTERDAY, YESTERDAY),
     ]
+    assert page.get_by_label("Yesterday").is_checked()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
     page.get_by_role("link", name="of 20 May").click()

@@ -1,11 +1,13 @@
 """A synthetic life's export, through the tools."""
 
 import math
+from datetime import date
 
 import pytest
 from django.core.management import call_command
 
 from tests.support.files import import_file
+from tests.support.journal import note
 from tests.support.mcp import column, rows
 from tests.support.tasks import clear_cache
 from wearables.basics.days import DAY
@@ -113,3 +115,16 @@ def test_answers_name_the_file_that_has_hrv_until_it_comes(lived, assistant, bri
     assert (export.CYCLES in said, "No night" in said) == (True, False)
     bring(alex, {export.CYCLES: files[export.CYCLES]})
     assert export.CYCLES not in str(ask.call("get_metrics", metrics="avg_hrv", days_back=70))
+
+
+def test_an_entry_in_our_journal_outweighs_a_no_and_does_not_double_a_yes(lived, assistant, bring):
+    alex, life = lived("alex", 40)
+    bring(alex, export.files(life))
+    ask = assistant(alex)
+    drank = {(life.today - date.fromisoformat(each["day"])).days for each in rows(ask.call("get_tags", days_back=20))}
+    for ago in (min(drank), min(set(range(1, 20)) - drank)):
+        note(alex, "Alcohol", ago)
+
+    effect = ask.call("analyze_effect", cause="alcohol", metrics="avg_hrv", days_back=19)
+
+    assert effect["days_with_cause"] == len(drank) + 1
