@@ -19,7 +19,7 @@ from wearables.queries.roster import standings, sync_fault
 from wearables.queries.status import ConnectionStatus
 from wearables.sync import worker
 from wearables.transfer import imports
-from wearables.views import activity_list, tasks, thresholds, trends
+from wearables.views import activity_list, journal, tasks, thresholds, trends
 from wearables.views.card import Card
 from wearables.views.charts import RANGES, chosen_range
 from wearables.views.forms import NameField, ZoneField, errors_on, finished, posted
@@ -98,6 +98,7 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "other_sources": [source for source in sources if not source["is_urgent"]],
         "listing": activity_list.of(who, span, request.GET),
         "files": FilesField().widget.render("file", None, {"id": "dropped", "required": True}),
+        "journal": journal.card(request, who),
         **thresholds.context_for(who),
     }
     return render(request, "athletes/page.html", context)

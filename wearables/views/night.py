@@ -11,7 +11,7 @@ from wearables.basics.days import DAY
 from wearables.basics.text import quoted
 from wearables.charts.night import night_chart
 from wearables.queries import charts, one_day, tags
-from wearables.views import activity_list
+from wearables.views import activity_list, journal
 from wearables.views.card import RECOVERY, tiles
 from wearables.views.guards import about_athlete
 from wearables.views.night_figures import NightFigures
@@ -41,7 +41,8 @@ def page(request: HttpRequest, who: Authorised, day: str) -> HttpResponse:
     elif not who.connections:
         problem = f"{who.athlete} has no source of nights yet: connect or import one on their page."
     else:
-        return render(request, "athletes/night.html", _context(who, woke))
+        noted = {"journal": journal.card(request, who, evening=woke - DAY)}
+        return render(request, "athletes/night.html", _context(who, woke) | noted)
     return missing(request, who, "No such night", problem)
 
 

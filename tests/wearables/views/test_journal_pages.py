@@ -3,6 +3,7 @@ import re
 from datetime import date
 
 import pytest
+from django.urls import reverse
 
 from tests.support import leaks
 from tests.support.browser import PHONE, fill, press
@@ -23,7 +24,7 @@ def sam(coach, clock):
 
 def test_on_a_phone_without_script_an_entry_is_noted_undone_edited_and_deleted(server, sam, coach, browser):
     page = browser.page_of(server, coach, viewport=PHONE, java_script_enabled=False)
-    page.goto(f"/athletes/{sam.pk}/journal/")
+    page.goto(f"/athletes/{sam.pk}/")
 
     press(page, "alcohol")
     assert written(sam) == [("alcohol", "", TODAY, TODAY)]
@@ -110,3 +111,14 @@ def test_every_entry_and_every_tag_can_be_reached(sam, coach, signed_in):
     assert list(map(int, re.findall(r"/journal/(\d+)/", first + second))) == numbers
     assert "Older entries" not in second
     assert len(re.findall(r'name="tag" value="tag ', first)) == 55
+
+
+def test_a_nights_page_notes_for_the_day_before_it(stored_directly, ring, coach, signed_in):
+    alex = ring()
+    alex.sync().athlete.coaches.add(coach)
+    before, after = note(alex.athlete, "sauna", 4), note(alex.athlete, "sauna", 3)
+
+    text = signed_in(coach).get(reverse("night", args=[alex.athlete.pk, alex.day(3)])).text
+
+    assert f'type="hidden" name="day" value="{alex.day(4)}"' in text
+    assert (f"/journal/{before.pk}/" in text, f"/journal/{after.pk}/" in text) == (True, False)
