@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from config import environment
+from config.desktop.options import switch_to_desktop
 from wearables import __version__
 
 OVERVIEW = """\
@@ -18,6 +19,8 @@ Usage: wearables-mcp COMMAND [options]      (COMMAND --help explains each)
   demo             Run the server on separate, synthetic data
   stdio            Speak MCP on standard input and output
   install          Print set-up lines for MCP clients
+  bundle           Build the extension for Claude Desktop
+  desktop          What that extension runs: stdio, with the pages on this computer
   athlete          Add, list, show, edit or remove athletes
   connect          Connect an athlete's data source
   disconnect       Disconnect a source, or erase it
@@ -41,8 +44,8 @@ Django's own commands work too: `wearables-mcp help --commands` lists them.
 """
 
 
-def main() -> None:
-    arguments = sys.argv[1:]
+def main(arguments: list[str] | None = None) -> None:
+    arguments = arguments or sys.argv[1:]
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         sys.stdout.write(OVERVIEW)
         return
@@ -59,6 +62,8 @@ def main() -> None:
     try:
         if arguments[0] == "demo":
             environment.switch_to_demo()
+        if arguments[0] == "desktop":
+            switch_to_desktop()
         # Django would hide a settings error behind "Unknown command".
         importlib.import_module("config.settings")
         execute_from_command_line(["wearables-mcp", *arguments])

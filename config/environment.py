@@ -13,6 +13,7 @@ from wearables.basics.decoding import decode_file
 from wearables.basics.program import IN_CHECKOUT, PROJECT_DIR
 
 DEMO_MARKER = "WEARABLES_MCP_DEMO"
+DESKTOP_MARKER = "WEARABLES_MCP_DESKTOP"
 
 
 def setting(name: str, default: str = "") -> str:
@@ -44,6 +45,9 @@ def url_setting(name: str, default: str = "") -> str:
 
 def public_origin() -> str:
     """PUBLIC_URL in the one spelling that clients compare: lower case, no default port, no final slash."""
+    if setting(DESKTOP_MARKER):
+        # Its pages are on loopback, even if it shares its folder, and so its `.env`, with a public server.
+        return ""
     parts = urlsplit(url_setting("PUBLIC_URL"))
     if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
         raise ImproperlyConfigured("Set PUBLIC_URL to a scheme and host only, such as https://example.org.")

@@ -17,6 +17,7 @@ from wearables.storage import keyfile
 
 DATA_DIR = environment.load()
 DEMO = bool(setting(environment.DEMO_MARKER))
+DESKTOP = bool(setting(environment.DESKTOP_MARKER))
 DATABASES = {"default": database.configure("" if DEMO else setting("DATABASE_URL"), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -47,8 +48,8 @@ SILENCED_SYSTEM_CHECKS = [
     "oauth2_provider.W008",
     *(["security.W004"] if PUBLIC_URL == "https://localhost" else []),
 ]
-# Cookies ignore ports, so the demo would otherwise sign people out of a real server on the same machine.
-SESSION_COOKIE_NAME = "wearables_demo_session" if DEMO else "wearables_session"
+# Cookies ignore ports, so the demo or the bundle would otherwise sign people out of a real server on the same machine.
+SESSION_COOKIE_NAME = f"wearables_{'demo_' if DEMO else 'desktop_' if DESKTOP else ''}session"
 
 
 def _fallback_zone() -> str:

@@ -1,11 +1,13 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.db import DatabaseError, OperationalError, connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 
+from config.desktop.forgotten import forgotten
 from config.serving.middleware import unavailable
 from mcpgateway.views import access_log
 from wearables.admin.site import site
@@ -25,6 +27,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("admin/", site.urls),
     path("log/", access_log, name="access_log"),
+    *([path("forgotten/", forgotten, name="forgotten")] if settings.DESKTOP else []),
     path("", include("wearables.urls")),
     path("", include("oauthserver.urls")),
 ]

@@ -124,7 +124,7 @@ def _reading_large_bodies(application: ASGIApp) -> ASGIApp:
 
 
 class Daphne(Server):  # type: ignore[misc]
-    def __init__(self, application: ASGIApp, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    def __init__(self, application: ASGIApp, listener: socket.socket | None, on_ready: Callable[[], None]) -> None:
         # Daphne insists on an endpoint at construction, but has none that adopts a bound socket.
         super().__init__(
             _reading_large_bodies(application),
@@ -134,10 +134,15 @@ class Daphne(Server):  # type: ignore[misc]
         )
         self.endpoints: list[str] = []
         self._listener, self._on_ready = listener, on_ready
+        self._ports: list[Any] = []
+
+    def adopt(self, listener: socket.socket) -> None:
+        with listener:
+            self._ports.append(reactor.adoptStreamPort(listener.fileno(), listener.family, CappedFactory(self)))
 
     def _adopt_listener(self) -> None:
-        self._port = reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, CappedFactory(self))
-        self._listener.close()
+        if self._listener:
+            self.adopt(self._listener)
         # By then the reactor handles signals.
         reactor.callWhenRunning(self._on_ready)
 
@@ -145,7 +150,8 @@ class Daphne(Server):  # type: ignore[misc]
         return super().create_application(protocol, {**scope, "large_body": getattr(protocol, "large_body", None)})
 
     def kill_all_applications(self) -> "defer.Deferred[None]":
-        self._port.stopListening()
+        for port in self._ports:
+            port.stopListening()
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
 
     async def _drain(self) -> None:

@@ -5,10 +5,14 @@ import socket
 import sys
 from collections.abc import Callable
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 
 from wearables.basics.errors import UserError
+
+if TYPE_CHECKING:
+    from config.serving.daphne_server import Daphne
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,6 +36,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    prepare(listener, on_ready).run()
+
+
+def prepare(listener: socket.socket | None, on_ready: Callable[[], None]) -> "Daphne":
+    """Without a listener, it serves nothing until it adopts one."""
     from config.serving.daphne_server import Daphne  # isort: skip
     from config.asgi import application
 
@@ -39,4 +48,4 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     gc.freeze()
     # Each query gives up the interpreter lock, and by default waits 5 ms for a syncing thread to hand it back.
     sys.setswitchinterval(0.001)
-    Daphne(application, listener, on_ready).run()
+    return Daphne(application, listener, on_ready)

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+from django.conf import settings
+
 from mcpgateway import results
 from mcpgateway.parameters import ATHLETE, OFFSET
 from mcpgateway.registry import Call, Result, tool
@@ -17,8 +19,11 @@ def get_status(call: Call) -> Result:
     everyone = [call.who] if call["athlete"] else call.access.everyone()
     offset = call["offset"] or 0
     result: Result = {"athletes": []}
+    if settings.DESKTOP:
+        result["pages"] = f"{settings.PUBLIC_URL}/"
     if not worker.is_alive():
-        results.add_note(result, f"No sync worker is running, so data is not updated: run `{COMMAND} sync --watch`.")
+        fix = "restart Claude Desktop if this lasts" if settings.DESKTOP else f"run `{COMMAND} sync --watch`"
+        results.add_note(result, f"No sync worker is running, so data is not updated: {fix}.")
     return results.paged(result, "athletes", map(_athlete, everyone[offset:]), matched=len(everyone), offset=offset)
 
 
@@ -32,9 +37,10 @@ def _athlete(who: Authorised) -> Result:
     connections = status.statuses(who)
     notes += status.silent_gaps(who, connections)
     if athlete.zone_is_fallback:
+        command = f"with `{COMMAND} athlete edit NAME --timezone TZ`"
+        how = f"on their page ({remedies.page_address(who)})" if settings.DESKTOP else command
         notes.append(
-            "This time zone is only the server's fallback, so days may be cut at the wrong hour: "
-            f"set it with `{COMMAND} athlete edit NAME --timezone TZ`."
+            f"This time zone is only the server's fallback, so days may be cut at the wrong hour: set it {how}."
         )
     return results.compact(
         {

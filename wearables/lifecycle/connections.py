@@ -3,6 +3,7 @@
 import shlex
 from typing import Any
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Max, Min
 from django.utils import timezone
@@ -55,10 +56,10 @@ def save(
             athlete.connections.filter(sandbox=True).delete()
             others = athlete.connections.filter(provider=provider).exclude(account_id__in=["", account_id])
             if others.exists():
+                command = f" or with `{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`"
                 raise UserError(
                     f"{athlete}'s stored data is from another {label} account, so nothing changed: use that "
-                    "account, or first erase that connection, on their page or with "
-                    f"`{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`."
+                    f"account, or first erase that connection, on their page{'' if settings.DESKTOP else command}."
                 )
             fields = {
                 "account_id": account_id,

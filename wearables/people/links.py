@@ -88,10 +88,11 @@ def invitations(athletes: Iterable[Athlete]) -> dict[int, Invitation]:
     return found
 
 
-def reset_url(user: User) -> str:
+def reset_url(user: User, *, signs_out: bool = True) -> str:
     with transaction.atomic():
         Link.objects.filter(kind=Link.Kind.RESET, user=user).delete()
-        User.objects.filter(pk=user.pk).update(sign_outs=F("sign_outs") + 1)
+        if signs_out:
+            User.objects.filter(pk=user.pk).update(sign_outs=F("sign_outs") + 1)
         return _new_url(Link.Kind.RESET, "reset", user=user)
 
 

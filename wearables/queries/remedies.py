@@ -3,6 +3,8 @@
 import shlex
 from datetime import datetime, timedelta
 
+from django.conf import settings
+from django.urls import reverse
 from django.utils import timezone
 
 from wearables.access import Authorised, sharing
@@ -13,6 +15,15 @@ from wearables.providers.registry import provider_of, providers
 
 STALE_AFTER = timedelta(hours=3)
 MOST_SPELLED_OUT = 3
+
+
+def page_address(who: Authorised) -> str:
+    return settings.PUBLIC_URL + reverse("athlete", args=[who.athlete.pk])
+
+
+def otherwise(who: Authorised, by_command: str) -> str:
+    """What follows "on their page". The bundle's user has no terminal, and may not know where that page is."""
+    return f" ({page_address(who)})" if settings.DESKTOP else by_command
 
 
 def connect_command(who: Authorised, provider: str) -> str:
@@ -26,7 +37,7 @@ def unshared_note(who: Authorised, provider: str) -> str:
         return f"{withheld} {sharing.who_may_open(who.athlete)}"
     source = "" if provider == sharing.first_with_terms() else f" --source {provider}"
     command = f"{COMMAND} athlete edit {shlex.quote(who.athlete.name)} --share{source}"
-    return f"{withheld} That can be changed on their page, or with `{command}`."
+    return f"{withheld} That can be changed on their page{otherwise(who, f', or with `{command}`')}."
 
 
 def unavailable(who: Authorised, *sources: str) -> str:
@@ -44,9 +55,9 @@ def _unavailable(who: Authorised, provider: Provider) -> str:
     if provider.files and provider.files.when_missing:
         return f"{who.athlete} {provider.files.when_missing}"
     if not provider.api:
-        return f"{who.athlete} has nothing from {provider.label}: import its files on their page."
-    command = connect_command(who, provider.name)
-    return f"{who.athlete} has no {provider.label} connection: add it on their page, or run {command}."
+        return f"{who.athlete} has nothing from {provider.label}: import its files on their page{otherwise(who, '')}."
+    how = otherwise(who, f", or run {connect_command(who, provider.name)}")
+    return f"{who.athlete} has no {provider.label} connection: add it on their page{how}."
 
 
 def has_personal_key(connection: Connection) -> bool:
@@ -59,10 +70,10 @@ def reconnecting(who: Authorised, connection: Connection) -> str:
     if has_personal_key(connection):
         if who.in_browser and who.is_self:
             return "Make a new key and connect again to resume."
-        how = "signed in as themself" if who.in_browser else f"on their page or with {command}"
+        how = "signed in as themself" if who.in_browser else f"on their page{otherwise(who, f' or with {command}')}"
         return f"Only {who.athlete} may enter a key, {how}."
     if not who.in_browser:
-        return f"Connect it again on the athlete's page, or run {command}."
+        return f"Connect it again on the athlete's page{otherwise(who, f', or run {command}')}."
     if who.decides:
         return "Connect it again to resume."
     if who.user and connection.entered_by_id == who.user.pk and connection.credentials:

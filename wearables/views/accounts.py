@@ -4,6 +4,7 @@ from typing import Any
 
 from csp.decorators import csp_replace
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm, UserCreationForm
@@ -72,6 +73,8 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
         link = links.find(secret, *links.SETUP_KINDS)
         form = plainly(AccountForm(posted(request), instance=User(is_superuser=True, is_staff=True)))
         if link is None or link.used or (form.is_valid() and not links.use(link)):
+            if settings.DESKTOP:
+                return spent(request, "Sign in if you have made your account. If not, ask Claude again for a new link.")
             return spent(request, "Whoever runs the server can make another with its setup_link command.")
         if form.is_valid():
             enter(request, form.save())

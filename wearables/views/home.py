@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
@@ -17,6 +18,7 @@ def home(request: HttpRequest, user: User) -> HttpResponseBase:
     roster = standings(athletes_on_pages(user, Q()))
     has_assistant = (Athlete.objects.filter(grants__isnull=False) if user.is_superuser else user.grants).exists()
     steps = {"athlete": bool(roster), "source": any(each.connections for each in roster), "assistant": has_assistant}
+    steps["assistant"] |= settings.DESKTOP
     invitations = links.invitations(standing.who.athlete for standing in roster)
     context = {
         "cards": [(Card(standing), invitations.get(standing.who.athlete.pk)) for standing in roster],
