@@ -20,7 +20,7 @@ if __name__ == "__main__":
 # Of the services that the bundle fetches from, once someone connects them.
 PRIVACY_POLICIES = [
     "https://ouraring.com/privacy-policy",
-    "https://intervals.icu/privacy-policy.html",
+    "https://www.intervals.icu/privacy-policy/",
     "https://www.garmin.com/privacy/connect/",
 ]
 

@@ -1,5 +1,6 @@
 """Connecting Garmin in the browser, which only the athlete themself can do."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -37,7 +38,7 @@ def _offer_invitation(request: HttpRequest, who: Authorised) -> HttpResponse:
         "athlete": athlete,
         "terms": account.ONLY_ITS_HOLDER,
         "invitation": links.invitations([athlete]).get(athlete.pk),
-        "command": remedies.connect_command(who, account.GARMIN).strip("`"),
+        "command": "" if settings.DESKTOP else remedies.connect_command(who, account.GARMIN).strip("`"),
     }
     is_offered = request.method == "GET" and not athlete.user_id
     return render(request, "garmin/invite.html", context, status=200 if is_offered else 403)
