@@ -11,6 +11,7 @@ from mcpgateway.server import _call
 from mcpgateway.tools import TOOLS
 from tests.support.commands import ROOT
 from tests.support.everything import every_call
+from wearables.access import sharing
 from wearables.basics.errors import UserError
 from wearables.models import Athlete, Connection
 from wearables.people.athletes import add_athlete
@@ -40,7 +41,7 @@ def test_with_nobody_set_up_every_tool_gives_the_link(db):
 
 def test_no_answer_sends_its_reader_to_a_terminal(ring, direct):
     Connection.objects.filter(athlete=ring("lapsed").sync().athlete).update(state=Connection.State.RECONNECT_NEEDED)
-    Connection.objects.filter(athlete=ring("private").sync().athlete).update(shared=False)
+    sharing.choose(ring("private").sync().athlete, {"oura": False}, None)
     add_athlete("new")
     access = DesktopAccess("", [])
 
