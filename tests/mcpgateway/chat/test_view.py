@@ -1,0 +1,174 @@
+import json
+
+import pytest
+
+from tests.support.chat import Chat, bundled_host
+from tests.support.mcp import rows
+from wearables.simulator.oura import records
+
+pytestmark = pytest.mark.usefixtures("stored_directly", "clock")
+
+KIM = "<b>kim</b>"
+BARE = dict.fromkeys(("sleep_phase_5_min", "sleep_phase_30_sec", "hrv", "heart_rate"))
+
+
+@pytest.fixture(scope="session")
+def host_script():
+    return bundled_host()
+
+
+@pytest.fixture
+def alex(ring):
+    alex = ring()
+    alex.add_night(0, average_hrv=61)
+    curve = {"timestamp": alex.at(2, 23).isoformat(), "interval": 300.0, "items": [47] + [58] * 83}
+    alex.add_night(1, average_hrv=58, **BARE | {"heart_rate": curve})
+    alex.add_night(3, hours=6.5, average_hrv=52, **BARE)
+    alex.add("enhanced_tag", records.enhanced_tag(alex.at(1, 9), "custom", custom_name="<i>sauna</i>"))
+    return alex.sync()
+
+
+@pytest.fixture
+def chat(alex, ring, assistant, browser, host_script):
+    kim = ring(KIM)
+    kim.add_night(0, average_hrv=93)
+    yield Chat(browser.page(viewport={"width": 320, "height": 1400}), host_script, assistant(alex, kim.sync()))
+    assert browser.complaints == []
+
+
+def text_of(result):
+    return json.loads(result["content"][0]["text"])
+
+
+def without_meta(result):
+    return {"content": result["content"]}
+
+
+def fits(chat):
+    return chat.view.locator("html").evaluate("root => root.scrollWidth <= 320")
+
+
+def test_a_coach_goes_from_the_roster_to_a_chart_to_a_night_and_back(chat, alex):
+    roster = text_of(chat.show("get_roster"))
+    assert chat.texts(".name") == [row["athlete"] for row in rows(roster)]
+    assert chat.view.get_by_role("img", name="52 to 61 ms, last 61").is_visible()
+    assert (chat.texts("#notes li"), fits(chat)) == (roster["notes"], True)
+    chat.press("7 d")
+    assert chat.answer() == ("get_roster", {"days_back": 7, "date": str(alex.day())})
+    assert "against" in chat.texts("#subtitle")[0]
+
+    chat.press("alex")
+    tool, arguments = chat.answer()
+    assert (tool, arguments["start_date"], chat.texts("h1")) == ("get_metric_chart", str(alex.day(89)), ["alex"])
+    told = chat.ask.call(tool, **arguments)["metrics"]
+    assert [float(text.split()[0]) for text in chat.texts(".chart-value")] == [m["last_value"] for m in told.values()]
+    chat.view.locator(".chart-plot").press("ArrowLeft")
+    assert (chat.texts(".chart-value")[0], chat.texts(".chart-marked"), fits(chat)) == ("58 ms", ["<i>sauna</i>"], True)
+
+    chat.view.locator(".chart-plot").press("Enter")
+    assert chat.answer() == ("get_night", {"athlete": "alex", "date": str(alex.day(1))})
+    assert (chat.texts(".chart-when"), chat.texts(".chart-value"), fits(chat)) == (["23:00"], ["47 bpm"], True)
+    chat.view.get_by_label("Date").fill(str(alex.day(3)))
+    chat.answer()
+    assert (chat.texts(".totals dd")[0], chat.texts(".chart")) == ("6.5 h", [])
+    chat.press("Later")
+    chat.answer()
+    assert f"no night that ended on {alex.day(2)}" in chat.texts("#notes")[0]
+
+    chat.press("Back")
+    assert chat.texts(".chart-value")[0] == "61 ms"
+    chat.press("Back")
+    assert (chat.texts("h1"), chat.view.locator("#back").is_hidden()) == (["Roster"], True)
+
+
+def test_a_late_or_failed_reply_never_puts_a_chart_under_the_wrong_name(chat, alex):
+    chat.show("get_metric_chart", athlete="ALEX", metrics="avg_hrv", oldest="-9d")
+    assert chat.texts("option") == sorted(["alex", KIM])
+
+    chat.press("30 d")
+    slow, tool, arguments = chat.next_call()
+    month = {"metrics": "avg_hrv", "start_date": str(alex.day(29)), "end_date": str(alex.day())}
+    assert arguments == month | {"athlete": "alex"}
+    chat.view.get_by_label("Athlete").select_option(KIM)
+    assert (chat.texts("h1"), chat.texts(".chart")) == ([KIM], [])
+    assert chat.answer() == (tool, month | {"athlete": KIM})
+    chat.reply(slow, late := chat.ask.result(tool, **arguments))
+    chat.deliver(arguments, late)
+    chat.settle()
+    assert (chat.texts("h1"), chat.texts(".chart-value")) == ([KIM], ["93 ms"])
+    assert [KIM in text for text in chat.page.evaluate("told")] == [True]
+
+    chat.view.get_by_label("Athlete").select_option("alex")
+    chat.page.evaluate("number => calls[number].reject(new Error('Declined'))", chat.next_call()[0])
+    chat.settle()
+    assert (chat.texts("h1"), chat.texts(".chart"), "Declined" in chat.texts("#status")[0]) == (["alex"], [], True)
+    chat.press("Try again")
+    chat.answer()
+    assert chat.texts(".chart-value") == ["61 ms"]
+
+
+def test_without_meta_an_old_chat_repeats_each_call_for_its_own_days(chat, alex, training, clock):
+    calendar = training(alex)
+    calendar.add_activity(1)
+    calendar.sync()
+    today = str(alex.day())
+    week = {"athlete": "alex", "start_date": str(alex.day(6)), "end_date": today}
+    lately = {"athlete": "alex", "days_back": 7}
+    cases = [
+        ("get_metric_chart", lately | {"metrics": "avg_hrv"}, week | {"metrics": "avg_hrv"}, ".chart"),
+        ("get_training_load_chart", lately, week, ".chart"),
+        ("get_best_effort_chart", lately, week, "#controls"),
+        ("get_night", {"athlete": "alex"}, {"athlete": "alex", "date": today}, ".totals b"),
+        ("get_roster", {}, {"date": today}, ".trend"),
+    ]
+    results = [without_meta(chat.ask.result(tool, **asked)) for tool, asked, *_ in cases]
+    clock.shift(3 * 86_400)
+
+    for (tool, asked, repeated, drawn), result in zip(cases, results, strict=True):
+        chat.start()
+        chat.deliver(asked, result)
+        assert chat.answer() == (tool, repeated)
+        assert chat.view.locator(drawn).first.is_visible(), tool
+
+
+def test_awkward_hosts(chat):
+    asked = {"athlete": "alex", "metrics": "avg_hrv"}
+    result = chat.ask.result("get_metric_chart", **asked)
+    text, image = result["content"]
+
+    chat.start(theme="dark", styles={"variables": {"--color-text-primary": "rgb(250, 240, 230)"}})
+    assert chat.texts("#status") == ["Waiting for the answer…"]
+    assert chat.page.locator("iframe").bounding_box()["height"] >= 100
+    chat.page.evaluate("bridge.sendToolCancelled({reason: 'by the user'})")
+    chat.settle()
+    assert chat.texts("#status") == ["The call was cancelled: by the user"]
+    chat.deliver({}, chat.ask.result("get_night"))
+    chat.settle()
+    assert chat.texts("#status") == [chat.ask.error("get_night")]
+
+    odd = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": image["data"]}}
+    chat.deliver(asked, result | {"content": [odd, text]})
+    chat.settle()
+    assert chat.texts(".chart-value") == ["61 ms"]
+    colours = "line => [getComputedStyle(line).color, getComputedStyle(document.body).backgroundColor]"
+    assert chat.view.locator(".chart-when").evaluate(colours) == ["rgb(250, 240, 230)", "rgb(27, 32, 39)"]
+    chat.page.evaluate("bridge.setHostContext({theme: 'light'})")
+    chat.settle()
+    assert chat.view.locator(".chart-when").evaluate(colours) == ["rgb(250, 240, 230)", "rgb(255, 255, 255)"]
+    height = chat.view.locator("body").bounding_box()["height"]
+    chat.page.wait_for_function("height => document.querySelector('iframe').offsetHeight >= height", arg=height)
+
+    pointer = {"content": [{"type": "text", "text": "The result is in a file."}]}
+    chat.deliver(asked, pointer)
+    chat.settle()
+    assert (chat.texts("#status"), chat.texts(".chart")) == (["The result is in a file."], [])
+    chat.start(toolInfo={"tool": chat.tools["get_metric_chart"]})
+    chat.deliver(asked, pointer)
+    assert (chat.answer(), chat.texts(".chart-value")) == (("get_metric_chart", asked), ["61 ms"])
+
+    chat.start(can_call=False)
+    chat.deliver(asked, without_meta(result))
+    chat.settle()
+    assert chat.view.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
+    assert (chat.texts("h1"), chat.view.get_by_role("button").count(), fits(chat)) == (["alex"], 0, True)
+    assert chat.page.evaluate("bridge.teardownResource({})") == {}
