@@ -158,14 +158,19 @@ def standings(
     everyone: list[Authorised],
     day_for: Callable[[Authorised], date] | None = None,
     plan_days_for: Callable[[Authorised], Span] | None = None,
+    read_from: date = date.max,
 ) -> list[Standing]:
-    """Those most in need of attention first. By default it is today, and the plan is that of the week before."""
+    """Those most in need of attention first. By default it is today, and the plan is that of the week before.
+
+    Rows since `read_from` are kept in memory too, for a caller that goes on to read them more than once.
+    """
     if not everyone:
         return []
     days = [day_for(who) if day_for else who.athlete.today() for who in everyone]
     nights = Span(min(days) - (readiness.HISTORY_DAYS + 1) * DAY, max(days))
     plan = Span(min(days) - WEEK_DAYS * DAY, max(days))
     training = plan.padded(events.PAIRED_WITHIN_DAYS)
+    nights, training, plan = (Span(min(each.start, read_from), each.end) for each in (nights, training, plan))
     stored.preload(everyone, nights, training, plan)
     needs = [
         (who, daily.needs_of(who.connections, KEYS))

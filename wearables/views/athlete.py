@@ -14,7 +14,7 @@ from wearables.models import Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
 from wearables.providers.registry import providers
-from wearables.queries import roles, stored
+from wearables.queries import readiness, roles, stored
 from wearables.queries.roster import standings, sync_fault
 from wearables.queries.status import ConnectionStatus
 from wearables.sync import worker
@@ -68,8 +68,9 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
     form = PreferencesForm(athlete, posted(request))
     if form.is_valid() and form.store():
         return finished(request, "Saved.", athlete)
-    (standing,) = standings([who])
-    card, (chosen, span) = Card(standing), chosen_range(request, who)
+    chosen, span = chosen_range(request, who)
+    (standing,) = standings([who], read_from=span.padded(readiness.HISTORY_DAYS).start)
+    card = Card(standing)
     sources = _sources(who, standing.connections, span)
     context = {
         "who": who,

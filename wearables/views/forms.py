@@ -6,8 +6,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from wearables.access.sharing import first_with_terms
 from wearables.basics.errors import UserError
@@ -83,7 +86,20 @@ class NameField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which for 600 zones costs as much as a year of charts."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        marked = ((key, " selected" if key == (value or "") else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
+        )
+
+
 class ZoneField(forms.ChoiceField):
+    widget = LongSelect
+
     def __init__(self, **options: Any) -> None:
         choices = [
             ("", "Learn it from Intervals.icu or Garmin"),
