@@ -207,8 +207,8 @@ def test_the_page_charts_both_measures_of_hrv_after_a_change_between_them(ring, 
     page = browser.page_of(server, operator)
     page.goto(f"/athletes/{alex.athlete.pk}/")
 
-    assert "from Oura" in page.locator("img.chart.hrv").get_attribute("alt")
-    assert "was 41 ms" in page.locator("img.chart.sdnn").get_attribute("alt")
+    assert "Oura" in page.locator(".chart-name", has_text="RMSSD").inner_text()
+    assert page.locator(".chart-panel", has_text="SDNN").locator(".chart-value").inner_text() == "41 ms"
     assert "does not alternate" not in page.inner_text("main")
 
 

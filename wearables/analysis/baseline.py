@@ -64,9 +64,24 @@ class Baselines:
         values = sorted(self._values[bisect_left(self._days, day - WINDOW) : bisect_left(self._days, day)])
         if len(values) < FEWEST_DAYS:
             return None
-        centre = statistics.median(values)
-        spread = MAD_TO_SD * statistics.median([abs(value - centre) for value in values])
+        centre = (values[len(values) // 2] + values[~(len(values) // 2)]) / 2
+        spread = MAD_TO_SD * _median_distance(values, centre)
         return Baseline(centre, max(spread, self._least_spread), self._log_scale, len(values))
+
+
+def _median_distance(ordered: list[float], centre: float) -> float:
+    """A year's chart takes thousands. The nearest values lie side by side, so bisection finds the nearer half."""
+    half = (len(ordered) + 1) // 2
+    first, last = 0, len(ordered) - half
+    while first < last:
+        at = (first + last) // 2
+        first, last = (at + 1, last) if centre - ordered[at] > ordered[at + half] - centre else (first, at)
+    farthest = max(centre - ordered[first], ordered[first + half - 1] - centre)
+    if len(ordered) % 2:
+        return farthest
+    below = centre - ordered[first - 1] if first else math.inf
+    above = ordered[first + half] - centre if first + half < len(ordered) else math.inf
+    return (farthest + min(below, above)) / 2
 
 
 def deviations(series: Mapping[date, float]) -> dict[date, float]:

@@ -14,10 +14,9 @@ from wearables.models import Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
 from wearables.providers.registry import providers
-from wearables.queries import readiness, roles, stored
-from wearables.queries.roster import standings, sync_fault
+from wearables.queries import daily, readiness, roles, roster, stored
 from wearables.queries.status import ConnectionStatus
-from wearables.sync import worker
+from wearables.sync import demand, worker
 from wearables.transfer import imports
 from wearables.views import activity_list, journal, tasks, thresholds, trends
 from wearables.views.card import Card
@@ -69,8 +68,15 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
     if form.is_valid() and form.store():
         return finished(request, "Saved.", athlete)
     chosen, span = chosen_range(request, who)
-    (standing,) = standings([who], read_from=span.padded(readiness.HISTORY_DAYS).start)
+    (standing,) = roster.standings([who], read_from=span.padded(readiness.HISTORY_DAYS).start)
     card = Card(standing)
+    # One request for a sync of what is old, where each query would make its own.
+    demand.wait_for_recent([(who, daily.needs_of(who.connections, roster.KEYS))])
+    with demand.without_waiting():
+        charted, listing = (
+            trends.of(card, span, request.GET.get("metric", "")),
+            activity_list.of(who, span, request.GET),
+        )
     sources = _sources(who, standing.connections, span)
     context = {
         "who": who,
@@ -94,10 +100,10 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
         "ranges": RANGES,
         "range": chosen,
         "span": span,
-        "trends": trends.of(card, span, request.GET.get("metric", "")),
+        "trends": charted,
         "urgent_sources": [source for source in sources if source["is_urgent"]],
         "other_sources": [source for source in sources if not source["is_urgent"]],
-        "listing": activity_list.of(who, span, request.GET),
+        "listing": listing,
         "files": FilesField().widget.render("file", None, {"id": "dropped", "required": True}),
         "journal": journal.card(request, who),
         **thresholds.context_for(who),
@@ -138,6 +144,6 @@ def _sources(who: Authorised, statuses: list[ConnectionStatus], span: Span) -> l
                 "progress": progress_of(status),
             }
             source["may_disconnect"] = who.may_disconnect(status.connection) and not status.connection.is_only_history
-            source["is_urgent"] = status.state == "syncing" or bool(sync_fault(status))
+            source["is_urgent"] = status.state == "syncing" or bool(roster.sync_fault(status))
         sources.append(source)
     return sources

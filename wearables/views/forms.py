@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -9,7 +10,7 @@ from django.contrib import messages
 from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from wearables.access.sharing import first_with_terms
@@ -90,11 +91,14 @@ class LongSelect(forms.Select):
     """Django renders a template for each option, which for 600 zones costs as much as a year of charts."""
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
-        marked = ((key, " selected" if key == (value or "") else "", label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
-        return format_html(
-            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
-        )
+        options = "".join(_option(key, label, key == (value or "")) for key, label in self.choices)
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, SafeString(options))
+
+
+@cache
+def _option(value: str, label: str, is_selected: bool) -> str:
+    return format_html('<option value="{}"{}>{}</option>', value, " selected" * is_selected, label)
 
 
 class ZoneField(forms.ChoiceField):

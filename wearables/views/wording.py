@@ -3,25 +3,26 @@
 import re
 from collections.abc import Iterable
 
-from django.utils.text import camel_case_to_spaces
+from django.utils.text import camel_case_to_spaces, capfirst
 
 from wearables.analysis.shown import shown
 from wearables.metrics import CATALOGUE, Metric
 
 _TOOL = r"\b(?:get|list|analyze|explain)_[a-z_]+"
 _ADVICE = re.compile(rf"[:,;] [^.:;]*{_TOOL}[^.]*|(?:^|(?<=\. ))[^.:;]*{_TOOL}[^.]*\. ?")
-_KEY = re.compile(r"\b[a-z0-9]+(?:_[a-z0-9]+)+\b")
+_KEY = re.compile(r"\b(?:[a-z0-9]+(?:_[a-z0-9]+)+|ctl|atl)\b")
+_AS_CHARTED = {"ctl": "fitness", "atl": "fatigue"}
 
 
 def for_people(notes: Iterable[str], *, keeps_keys: bool = False) -> list[str]:
     """Notes are written for assistants too. A page has no use for advice on which tool to call."""
     plain = (_ADVICE.sub("", note).strip() for note in notes)
     named = (note if keeps_keys else _KEY.sub(_label, note) for note in plain)
-    return list(dict.fromkeys(filter(None, named)))
+    return list(dict.fromkeys(note if keeps_keys else capfirst(note) for note in named if note))
 
 
 def _label(key: re.Match[str]) -> str:
-    return f"“{CATALOGUE[key[0]].label}”" if key[0] in CATALOGUE else key[0]
+    return _AS_CHARTED.get(key[0]) or (f"“{CATALOGUE[key[0]].label}”" if key[0] in CATALOGUE else key[0])
 
 
 def hours(value: float) -> str:

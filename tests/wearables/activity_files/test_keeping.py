@@ -34,7 +34,7 @@ def test_choosing_and_dropping_files_and_setting_a_threshold(server, browser, co
 
     follow(page, "Back to sam")
     assert ("load 100" in (text := page.inner_text("main")), "estimates so far: FTP 200 W" in text) == (True, True)
-    assert page.locator("img.chart.fitness").evaluate("image => image.decode().then(() => image.naturalWidth)")
+    assert page.locator(".chart-panel", has_text="Fitness and fatigue").locator(".line").count()
     assert f"starts from zero on {sam.day(3)}" in text
     fill(page, {"FTP": "4000"})
     press(page, "Set thresholds")

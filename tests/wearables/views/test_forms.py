@@ -83,7 +83,6 @@ def test_a_form_sent_twice_is_carried_out_once_and_ends_where_the_first_did(
     passwords = {"New password": NEW_PASSWORD, "New password confirmation": NEW_PASSWORD}
     undo, typed = f"{own}imports/{alex.athlete.imports.get().pk}/undo/", {"Type alex": "alex"}
     page = browser.page_of(server, operator, java_script_enabled=False)
-    page.route("**/*.png?*", lambda route: route.fulfill(status=204))
 
     def twice(path, entries, button, words):
         if path:
@@ -207,7 +206,6 @@ def test_a_refused_form_stores_nothing_and_its_error_is_in_view_with_the_focus(
     taken = {"Name": "kim", "Intervals.icu API key": f"sim-key-{alex.athlete.connections.last().account_id}"}
     mismatch = {"New password": NEW_PASSWORD, "New password confirmation": "other"}
     page = browser.page_of(server, operator, viewport=PHONE)
-    page.route("**/*.png?*", lambda route: route.fulfill(status=204))
 
     def refused(path, entries, button, words):
         if path:

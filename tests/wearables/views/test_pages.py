@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.browser import follow, press, sign_in
 from tests.support.oauth import PASSWORD, Visitor
+from wearables.basics import concurrency
 from wearables.models import Activity, Connection, Coverage, DailyMetrics, Document
 from wearables.people.athletes import add_athlete
 
@@ -129,15 +130,14 @@ def test_the_progress_socket_checks_origin_and_permission_and_closes_when_it_is_
         assert reply.read(1) == b"\x88", "Expected a close frame"
 
 
-def test_a_chart_that_the_server_was_too_busy_for_is_asked_for_again(server, browser, ring, operator):
+def test_a_picture_that_the_server_is_too_busy_for_can_be_asked_for_again(ring, operator, signed_in, monkeypatch):
     alex = ring()
     alex.add_night(1)
-    page = browser.page_of(server, operator)
-    page.route("**/sleep.png?*", lambda route: route.fulfill(status=429), times=1)
+    visitor, picture = signed_in(operator), f"/athletes/{alex.sync().athlete.pk}/sleep.png"
 
-    page.goto(f"/athletes/{alex.sync().athlete.pk}/")
+    with monkeypatch.context() as patch:
+        patch.setattr(concurrency.CHARTS, "in_all", 0)
+        refused = visitor.get(picture)
 
-    page.locator("img.chart.sleep").evaluate(
-        "image => image.naturalWidth || new Promise((done) => image.onload = done)"
-    )
-    assert any("429" in each for each in browser.complaints)
+    assert (refused.status_code, refused.headers["retry-after"]) == (429, "2")
+    assert visitor.get(picture).content[:4] == b"\x89PNG"

@@ -1,6 +1,8 @@
 """What a device records of a session. Summary, bests, intervals and streams all follow from its segments."""
 
 import bisect
+import math
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
@@ -137,7 +139,18 @@ def streams(
         "cadence": [84 + chance.randrange(-3, 4) for _ in steps],
         "distance": [round(metres, 1) for metres in accumulate(speeds[:-1], initial=0.0)],
         "altitude": [round(100 + hill_m * abs(2 * (n % HILL_S) / HILL_S - 1), 1) for n in steps],
-        # The middle of the Atlantic.
-        "latlng": [(round(10 + n / 50_000, 5), round(-30 - n / 50_000, 5)) if n > 5 else None for n in steps],
+        "latlng": [place if n > 5 else None for n, place in enumerate(_loop(speeds, chance))],
     }
     return records.streams(**{name: data[name] for name in types})
+
+
+def _loop(speeds: list[float], chance: Random) -> Iterator[tuple[float, float]]:
+    """A winding round in the middle of the Atlantic, a place for each second."""
+    lat, lng, whole, covered, phase = 10.0, -30.0, sum(speeds) or 1, 0.0, chance.uniform(0, math.tau)
+    for metres in speeds:
+        yield round(lat, 6), round(lng, 6)
+        covered += metres
+        turn = math.tau * covered / whole
+        heading = turn + phase + 0.7 * math.sin(2 * turn + phase) + 0.8 * math.sin(7 * turn) + 0.5 * math.sin(17 * turn)
+        lat += metres * math.cos(heading) / 111_195
+        lng += metres * math.sin(heading) / 109_506
