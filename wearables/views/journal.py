@@ -34,7 +34,6 @@ def card(request: HttpRequest, who: Authorised, evening: date | None = None) -> 
     return {
         "athlete": athlete,
         "evening": evening,
-        "year": athlete.today().year,
         "tags": tags[:BUTTONS],
         "more_tags": tags[BUTTONS:],
         "entries": listed,

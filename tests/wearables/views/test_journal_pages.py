@@ -41,10 +41,10 @@ def test_on_a_phone_without_script_an_entry_is_noted_undone_edited_and_deleted(s
     assert page.get_by_label("Yesterday").is_checked()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
-    page.get_by_role("link", name="of 20 May").click()
+    page.get_by_role("link", name="of 2026-05-20").click()
     fill(page, {"Tag": "ice bath"})
     press(page, "Save")
-    page.get_by_role("link", name="of 1 May").click()
+    page.get_by_role("link", name="of 2026-05-01").click()
     press(page, "Delete")
     assert written(sam) == [("ice bath", "", YESTERDAY, YESTERDAY)]
     assert browser.complaints == []
