@@ -11,7 +11,8 @@ from config.desktop import manifest
 from wearables.basics.errors import UserError
 
 PACKAGES = ("config", "mcpgateway", "oauthserver", "wearables")
-ASSETS = ("templates/**/*.html", *(f"*/static/**/*.{kind}" for kind in ("css", "js", "svg", "html")))
+ASSET_FOLDERS = ("templates", "wearables/static", "mcpgateway/chat")
+ASSETS = [f"{folder}/**/*.{kind}" for folder in ASSET_FOLDERS for kind in ("css", "html", "js", "svg")]
 
 
 def sources(root: Path) -> tuple[list[str], list[str]]:
@@ -19,12 +20,11 @@ def sources(root: Path) -> tuple[list[str], list[str]]:
     modules = (path for package in PACKAGES for path in _modules(root / package))
     assets = (path for pattern in ASSETS for path in root.glob(pattern))
     names = {
-        name.as_posix()
+        path.relative_to(root).as_posix()
         for path in (*modules, *assets)
-        if (name := path.relative_to(root)).parts[0] in (*PACKAGES, "templates")
-        and not any(part.startswith(".") or part == "node_modules" for part in name.parts)
+        if not any(part.startswith(".") or part == "node_modules" for part in path.relative_to(root).parts)
         # A link can lead anywhere.
-        and path.resolve() == root / name
+        and path.resolve() == path
     }
     own = names & _tracked(root) if (root / ".git").exists() else names
     return ["LICENSE", *sorted(own)], sorted(names - own)

@@ -13,8 +13,8 @@ from mcpgateway.server import build_server
 LOOK_EVERY_S = 0.5
 
 
-def run(access: DesktopAccess, pages: Pages, listener: socket.socket | None) -> None:
-    """Until standard input closes, or a signal comes."""
+def run(access: DesktopAccess, pages: Pages, listener: socket.socket | None) -> bool:
+    """True once standard input has closed, or False after a signal."""
     server = build_server(lambda grant: access(), started_for=access.first)
     tasks: list[asyncio.Future[None]] = []
 
@@ -38,3 +38,4 @@ def run(access: DesktopAccess, pages: Pages, listener: socket.socket | None) -> 
     for task in tasks:
         if task.done():
             task.result()
+    return tasks[0].done()

@@ -167,7 +167,8 @@ def test_from_one_click_to_an_answer_without_a_terminal(bundle, other_cli, brows
         athlete_page = page.url
         assert athlete_page in second.call("get_sleep")
 
-        first.end()
+        first.process.terminate()
+        first.process.wait(60)
         pages = f"http://localhost:{port}"
         wait_until(lambda: json.loads(second.call("get_status"))["pages"] == f"{pages}/")
         page.goto(f"{athlete_page.replace(stand_in, pages)}import/")

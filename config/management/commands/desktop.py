@@ -1,3 +1,5 @@
+import signal
+
 from django.conf import settings
 
 from config.desktop import options as extension
@@ -23,4 +25,8 @@ class Command(BaseCommand):
         pages = Pages(extension.port())
         with Worker():
             access_log.expire_entries()
-            running.run(access, pages, pages.claim())
+            input_has_closed = running.run(access, pages, pages.claim())
+        if not input_has_closed:
+            # An ordinary exit would wait for the thread that is still reading it.
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            signal.raise_signal(signal.SIGTERM)
