@@ -124,6 +124,9 @@ const content = (() => {
       /** A day to come has no night yet, so the latest stands in. @param {string} day */
       const night = (day) => open?.({ tool: "get_night", arguments: { athlete, date: day < today ? day : today } });
       drawChart(add(root, "div"), payload.chart, { open: open && night, openLabel: "Night" });
+      // A lone curve has no key, and it may be the previous period's.
+      const { layers } = payload.chart.panels[0];
+      if (payload.tool === "get_best_effort_chart" && layers.length === 1) root.prepend(add(root, "p", "context", `The curve is of ${layers[0].label}.`));
     } else if (picture) {
       Object.assign(add(root, "img"), { src: picture, alt: "The chart as a picture. Its key figures are in the answer." });
       if (payload) add(root, "p", "context", "Choose a shorter range to read values off the chart.");

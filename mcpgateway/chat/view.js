@@ -100,10 +100,15 @@
     for (const note of answer?.notes ?? (payload?.chart ? ["The notes on this answer did not arrive."] : [])) content.add(part("notes"), "li", "", note);
   }
 
+  /** A roster's is that of most of its athletes, which can be a day before the one asked for. @returns {Period | undefined} */
+  function periodShown() {
+    const { question, answer } = shown, day = answer && !answer.athlete && requests.usualDay(answer);
+    return answer?.period ?? (day ? requests.ending(day, 1) : question && requests.periodOf(question));
+  }
+
   function showHeading() {
     const { question, answer, payload } = shown;
-    const day = answer && !answer.athlete && requests.usualDay(answer);
-    const period = answer?.period ?? (day ? requests.ending(day, 1) : question && requests.periodOf(question));
+    const period = periodShown();
     const name = answer?.athlete ?? payload?.athlete ?? question?.arguments.athlete;
     const before = answer?.period_before && `against ${written(answer.period_before)}`;
     const sport = answer?.sport_type ?? question?.arguments.sport_type;
@@ -115,7 +120,7 @@
   }
 
   function showControls() {
-    const { question } = shown, period = question && requests.periodOf(question), name = question?.arguments.athlete;
+    const { question } = shown, period = periodShown(), name = question?.arguments.athlete;
     const isLive = host.canCall() && athletes.length > 0 && period;
     part("controls").hidden = !isLive;
     part("athlete").hidden = !isLive || !name || athletes.length < 2;
@@ -127,7 +132,7 @@
     const last = looksAhead || period.end > (today ?? "") ? "" : (today ?? "");
     if (date.max !== last) date.max = last;
     date.ariaLabel = requests.length(period) > 1 ? "Last day" : "Date";
-    part("later").disabled = Boolean(today && period.end >= today);
+    part("later").disabled = Boolean(today && (requests.periodOf(question) ?? period).end >= today);
     const ranges = part("ranges"), offered = TOOLS[question.tool]?.[1] ?? [];
     // Buttons that stay keep the keyboard's focus.
     if (ranges.dataset.tool !== question.tool) {
@@ -142,8 +147,8 @@
   /** @param {(period: Period, today: string | undefined) => Period} move @param {string} [athlete] */
   function change(move, athlete) {
     const question = shown.question && (athlete ? requests.changed(shown.question, { athlete }) : shown.question);
-    const period = question && requests.periodOf(question);
-    if (period) visit(requests.over(question, move(period, todayOf(question.arguments.athlete))));
+    const period = periodShown();
+    if (question && period) visit(requests.over(question, move(period, todayOf(question.arguments.athlete))));
   }
 
   /** A projection stays in view. @param {number} days */

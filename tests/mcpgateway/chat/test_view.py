@@ -131,6 +131,19 @@ def test_without_meta_an_old_chat_repeats_each_call_for_its_own_days(chat, alex,
         assert chat.view.locator(drawn).first.is_visible(), tool
 
 
+def test_the_roster_steps_from_the_day_that_most_of_it_shows(chat, alex):
+    result = chat.ask.result("get_roster")
+    roster = text_of(result)
+    ahead = [str(alex.day(-1)) if cell == str(alex.day()) else cell for cell in roster["rows"][0]]
+    roster["rows"].append(["eastern", *ahead[1:]])
+
+    chat.start()
+    chat.deliver({}, result | {"content": [{"type": "text", "text": json.dumps(roster)}]})
+    chat.press("Earlier")
+
+    assert chat.next_call()[2] == {"date": str(alex.day(1))}
+
+
 def test_awkward_hosts(chat):
     asked = {"athlete": "alex", "metrics": "avg_hrv"}
     result = chat.ask.result("get_metric_chart", **asked)
