@@ -148,7 +148,7 @@ const drawChart = (() => {
       const usual = html(readings, "span", "chart-usual");
       const values = panel.layers.map((layer) => {
         const reading = html(readings, "span", "chart-reading");
-        if (panel.layers.length > 1) html(reading, "span", `chart-key ${layer.colour}`, layer.label);
+        if (panel.layers.length > 1 || !panel.title.startsWith(layer.label)) html(reading, "span", `chart-key ${layer.colour}`, layer.label);
         return html(reading, "b", "chart-value");
       });
       const canvas = svg(section, "svg", { "aria-hidden": "true" });
