@@ -187,11 +187,12 @@ def test_the_figures_outlast_a_provider_that_is_down_or_slow(training, simulator
     with Hold(simulator, "/streams"):
         slow = words(visitor.get(here))
     simulator.faults.clear()
-    simulator.fail("/streams", Reply(500), times=1)
+    simulator.fail("/streams", Reply(500))
     down = words(visitor.get(here + "?wait"))
+    simulator.faults.clear()
 
     for said, why in ((slow, "did not answer in time"), (down, "is failing")):
-        assert [each in said for each in ("Load 77", why, "Try again, and wait longer")] == [True] * 3
+        assert [each in said for each in ("Load 77", why, "Try again, and wait longer")] == [True] * 3, said
     assert panels(visitor.get(here + "?wait"))["Power"] == [100] * 50 + [300] * 50
 
 

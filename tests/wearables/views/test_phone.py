@@ -10,6 +10,7 @@ from tests.support.oauth import OAuthClient, Visitor
 from tests.support.people import COACH_KEY
 from wearables.people import links
 from wearables.people.athletes import add_athlete
+from wearables.simulator.intervals import records
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
 
@@ -22,7 +23,7 @@ LAYOUT_FAULTS = """() => {
   }
   const menu = boxes(".bar nav a").map((each) => each.getBoundingClientRect());
   if (menu.some((box, i) => i && box.top === menu[i - 1].top && box.left - menu[i - 1].right < 12)) faults.push("menu");
-  for (const name of boxes(".entries bdi")) {
+  for (const name of boxes(".entries bdi, .outings .what bdi")) {
     for (const word of name.textContent.matchAll(/[A-Za-z]+/g)) {
       const range = new Range();
       range.setStart(name.firstChild, word.index);
@@ -31,7 +32,7 @@ LAYOUT_FAULTS = """() => {
     }
   }
   if (/\\d (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\\b/.test(document.body.innerText)) faults.push("date");
-  if (document.querySelector("main script:not([src]), img[onerror]")) faults.push("markup");
+  if (document.querySelector("main script:not([src], [type='application/json']), img[onerror]")) faults.push("markup");
   return faults;
 }"""
 AXE = Axe().axe_script
@@ -61,16 +62,22 @@ def test_every_page_fits_a_phone_is_accessible_and_keeps_names_as_text(
         alex.add_night(days_ago, average_hrv=55 + days_ago % 7, lowest_heart_rate=48 + days_ago % 3)
     import_file(alex.athlete, write_csv(tmp_path, "sleep", [alex.add_night(0, average_hrv=25, lowest_heart_rate=65)]))
     calendar = training(alex.sync())
-    calendar.add_activity(1, name="Threshold intervals <img src=x onerror=alert(1)>")
+    plan = calendar.add_event(1, name="<b>Plan</b>", moving_time=3600)
+    fields = {"paired_event_id": plan["id"], "icu_hr_zone_times": [900, 2700], "stream_types": ["watts", "latlng"]}
+    ride = calendar.add_activity(1, name="Threshold intervals <img src=x onerror=alert(1)>", **fields)
+    calendar.account.streams[ride["id"]] = records.streams(time=[0, 1], watts=[90, 99], latlng=[(1, 1), (1.001, 1)])
     calendar.add_event(0, name="Endurance")
     assistant(calendar.sync(), user=operator).call("get_sleep")
     alex.athlete.user, bea = operator, add_athlete("bea")
     alex.athlete.save()
+    for number in range(6):
+        add_athlete(f"one of a squad {number}")
     visitor = Visitor(server).become(operator)
     replies = {path: visitor.get(path) for path in addresses(alex, coach) if "?" not in path}
     paths = [
         path for path, reply in replies.items() if reply.is_success and "text/html" in reply.headers["content-type"]
     ]
+    paths += [f"/athletes/{alex.athlete.pk}/{more}" for more in ("?where=lod>1&metric=x", "nights/x/")]
     paths += ["/missing/", OAuthClient.registered(server).path(), "/oauth/authorize", links.reset_url(coach)]
     paths += [links.invitation_url(bea, operator), links.setup_url(only_if_first=False), f"/athletes/{bea.pk}/"]
     page, faults = browser.page_of(server, operator, viewport=PHONE), {}

@@ -15,6 +15,9 @@ from wearables.lifecycle import connections
 from wearables.models import Connection, Heartbeat, Link, User
 from wearables.people.athletes import add_athlete, edit_athlete
 
+# Only the athlete's page has these words.
+UP_TO_SLEEP = "( ?, against the usual The night in full Sleep)?"
+
 
 def text_of(reply):
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", reply.text)).split())
@@ -70,7 +73,8 @@ def test_a_deliberate_end_is_no_broken_sync_and_old_history_is_dated_and_shown(r
     reason = f"no night since {alex.day(2400)}: Oura is disconnected"
     assert rows(assistant(alex).call("get_roster"))[0]["reasons"] == reason
     assert (reason[1:] in home, reason[1:] in page) == (True, True)
-    assert f"All {alex.day(2500)} to {alex.day(2400)} Sleep Oura" in page
+    assert f"All Trends {alex.day(2500)} to {alex.day(2400)}" in page
+    assert f"Sleep in the night was 7 h on {alex.day(2400)}, from Oura" in page
 
 
 def test_a_resting_pulse_is_no_night(ring, training, pages):
@@ -82,7 +86,7 @@ def test_a_resting_pulse_is_no_night(ring, training, pages):
     watch.sync()
 
     for text in pages(alex):
-        assert f"Night of {alex.day(5)} 7h 30m" in text
+        assert re.search(f"ight of {alex.day(5)}{UP_TO_SLEEP} 7h 30m", text)
         assert "the ring is not worn" in text
 
 
@@ -97,11 +101,13 @@ def test_both_pages_and_the_tools_show_one_night_name_its_device_and_follow_the_
         watch.set_wellness(days_ago, sleepSecs=24_600, **{hrv_field: 44})
     alex.sync(), watch.sync()
 
-    for text in pages(alex):
-        assert re.search(r"Last night 6h 50m HRV (\(SDNN\) )?44 ms .*The night: from Intervals.icu", text)
+    home, page = pages(alex)
+    assert re.search(r"Last night 6h 50m HRV (\(SDNN\) )?44 ms .*The night: from Intervals.icu", home)
+    assert re.search(rf"Last night{UP_TO_SLEEP} 6h 50m [^·]*· Intervals.icu HRV \S+ 44 ms [^·]*· Intervals.icu", page)
     edit_athlete(alex.athlete, prefer="oura")
-    for text in pages(alex):
-        assert re.search(rf"Night of {alex.day(1)} 7h 30m HRV 61 ms .*The night: from Oura", text)
+    home, page = pages(alex)
+    assert re.search(rf"Night of {alex.day(1)} 7h 30m HRV 61 ms .*The night: from Oura", home)
+    assert re.search(rf"night of {alex.day(1)}{UP_TO_SLEEP} 7h 30m [^·]*· Oura HRV \S+ 61 ms [^·]*· Oura", page)
     assert rows(assistant(alex).call("get_roster"))[0]["total_h"] == 7.5
 
 
@@ -190,5 +196,5 @@ def test_a_preferred_watch_that_has_fallen_silent_is_not_filled_in_from_the_ring
     edit_athlete(watch.sync().athlete, prefer="intervals")
 
     for text in pages(alex):
-        assert f"Night of {alex.day(10)} 6h 50m" in text
+        assert re.search(f"ight of {alex.day(10)}{UP_TO_SLEEP} 6h 50m", text)
         assert "the preferred device is not worn" in text
