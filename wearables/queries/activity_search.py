@@ -12,6 +12,7 @@ from wearables.basics.figures import Figures
 from wearables.basics.text import counted
 from wearables.models import Activity
 from wearables.queries import activities, activity_rows, impossible, scoring
+from wearables.queries.activities import Activities
 from wearables.queries.activity_rows import KINDS, Rows
 from wearables.queries.gaps import Provenance
 
@@ -25,7 +26,7 @@ class Matches:
     columns: list[str]
     apart: list[Activity]
     """Those that a device only guessed at, and that totals of training do not count."""
-    among: activities.Activities
+    among: Activities
 
     @property
     def provenance(self) -> Provenance:

@@ -91,14 +91,17 @@ class LongSelect(forms.Select):
     """Django renders a template for each option, which for 600 zones costs as much as a year of charts."""
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
-        options = "".join(_option(key, label, key == (value or "")) for key, label in self.choices)
+        options = "".join(_option(str(key), str(label), key == (value or "")) for key, label in self.choices)
         attributes = flatatt(self.build_attrs(self.attrs, attrs))
         return format_html('<select name="{}"{}>{}</select>', name, attributes, SafeString(options))
 
 
 @cache
 def _option(value: str, label: str, is_selected: bool) -> str:
-    return format_html('<option value="{}"{}>{}</option>', value, " selected" * is_selected, label)
+    """An option without a value has its label for one, which halves the list."""
+    return format_html(
+        "<option{}>{}</option>", flatatt({"value": value != label and value, "selected": is_selected}), label
+    )
 
 
 class ZoneField(forms.ChoiceField):

@@ -1,7 +1,10 @@
 """The chart of an athlete's page: their nights and training on one axis, under any metric that they pick."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import date
+
+from django.utils.html import json_script
 
 from wearables.access import Authorised
 from wearables.basics.days import Span
@@ -17,6 +20,10 @@ from wearables.views.card import Card
 from wearables.views.wording import for_people, with_unit
 
 
+class _Unspaced(json.JSONEncoder):
+    item_separator, key_separator = ",", ":"
+
+
 @dataclass
 class Trends:
     offered: dict[str, str]
@@ -28,6 +35,10 @@ class Trends:
     """What stands in for the chart without script."""
     other_devices: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def script(self) -> str:
+        return json_script(self.chart, "trends-chart", _Unspaced)
 
 
 def of(card: Card, span: Span, picked: str) -> Trends:

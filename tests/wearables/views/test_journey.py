@@ -77,7 +77,7 @@ def test_a_coach_gets_from_nothing_to_a_connected_assistant(fresh_cli, simulator
     zoe.get_by_text("The sync has finished").wait_for(timeout=120_000)
     assert state.inner_text() == "Up to date"
     follow(zoe, "Reload")
-    zoe.wait_for_function("() => [...document.querySelectorAll('.chart')].filter(i => i.naturalWidth).length === 3")
+    assert zoe.locator(".chart-panel:has(.line, .bars)").count() == 6
 
     coach.goto(f"{home}/assistants/")
     coach.get_by_label("Zoë O'Neil").check()
