@@ -6,6 +6,7 @@ from tests.support.journal import note
 from tests.support.mcp import column, notes, rows
 from wearables.basics.cycle import is_cycle_tag
 from wearables.basics.days import DAY, Span
+from wearables.models import JournalEntry
 from wearables.people.athletes import add_athlete
 from wearables.queries.journal import kept_days
 from wearables.simulator.oura import records
@@ -141,3 +142,16 @@ def test_when_a_journal_was_being_kept(noted, kept):
 def test_which_typed_names_are_about_the_cycle():
     assert all(map(is_cycle_tag, ["Period", "period day 2", "Cramps!", "heavy flow", "HRT", "ｐｍｓ", "règles"]))
     assert not any(map(is_cycle_tag, ["leg cramps", "cycle to work", "yoga flow", "taper period", "alcohol"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_withheld"),
+    [
+        *((text, True) for text in ("long period", "Cycle start", "day 1 of cycle", "CD1", "🩸", "heavy flow day")),
+        *((text, True) for text in ("bad cramps", "first period of the year", "that time of the month", "ovary pain")),
+        *((text, False) for text in ("sleeping pill", "cycle 40 km", "after a long period of rest", "calf cramps")),
+    ],
+)
+def test_a_journals_own_ways_of_saying_it_are_screened_in_tags_and_comments(text, is_withheld):
+    entry = JournalEntry(name=text, comment=text)
+    assert (entry.about_cycle, entry.comment_about_cycle) == (is_withheld, is_withheld)

@@ -25,7 +25,13 @@ RELATED_WORDS = re.compile(
     r"o?estrogen|progest\w*|(pre|post)-?natal|trimester|morning sickness|conceiv\w*|vagin\w*|pelvic|"
     r"endometri\w*|pcos)\b"
 )
-_WHOLE_NAMES = re.compile(r"\W*((bad|mild|heavy|light|medium|my) )?(cramp(s|ing)?|cycle|flow|bleeding)\W*")
+# How people put it in a journal, where a "long period" is not one of training.
+_JOURNAL_WORDS = re.compile(
+    r"^\W*((bad|mild|light|medium|my) )?(cramp(s|ing)?|cycle|flow|bleeding|pill)( day)?\W*$|"
+    r"^\W*(cycle\W*(start\w*|end\w*|d?\d\d?)|cd ?\d\d?|(long|short|hard|easy) period)\W*$|"
+    r"\b(heavy (flow|bleeding|cramps)|(start|end|day( \d+)?) of (my )?cycle|(first|my) period|time of the month|"
+    r"ovar(y|ies|ian))\b|🩸"
+)
 _CODE_PAGES = ("cp1252", "latin_1")
 
 
@@ -41,10 +47,14 @@ def mentions_cycle(*texts: str) -> bool:
     return any(_CYCLE_WORDS.search(_OTHER_PERIODS.sub("", text)) for text in plain)
 
 
+def is_cycle_comment(text: str) -> bool:
+    """For what someone typed in the journal. "Leg cramps" and "cycle to work" are not."""
+    words = name_key(text).replace("_", " ")
+    return mentions_cycle(text, words) or bool(_JOURNAL_WORDS.search(words))
+
+
 def is_cycle_tag(name: str) -> bool:
-    """For a name that someone typed. "Leg cramps" and "cycle to work" are not."""
-    words = name_key(name).replace("_", " ")
-    return mentions_cycle(name, words) or bool(RELATED_WORDS.search(words) or _WHOLE_NAMES.fullmatch(words))
+    return is_cycle_comment(name) or bool(RELATED_WORDS.search(name_key(name).replace("_", " ")))
 
 
 def is_cycle_field(name: str) -> bool:

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from wearables.basics.cycle import is_cycle_tag, mentions_cycle
+from wearables.basics.cycle import is_cycle_comment, is_cycle_tag
 from wearables.models.people import Athlete
 
 
@@ -36,4 +36,4 @@ class JournalEntry(models.Model):
 
     @property
     def comment_about_cycle(self) -> bool:
-        return mentions_cycle(self.comment)
+        return is_cycle_comment(self.comment)

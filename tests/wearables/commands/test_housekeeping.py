@@ -1,7 +1,9 @@
 import re
 
+from tests.support.journal import note
 from tests.support.stored import snapshot
 from wearables.models import Athlete, DailyMetrics
+from wearables.people.athletes import add_athlete
 
 
 def test_athletes_are_added_edited_and_listed(cli):
@@ -22,6 +24,13 @@ def test_sharing_can_be_changed_and_removal_asks_first(ring, cli):
     assert "--yes" in cli.fails("athlete", "remove", "alex")
     cli("athlete", "remove", "alex", "--yes")
     assert not Athlete.objects.exists()
+
+
+def test_removal_asks_first_where_there_is_only_a_journal(transactional_db, cli):
+    note(sam := add_athlete("sam"), "alcohol", 1)
+
+    assert "--yes" in cli.fails("athlete", "remove", "sam")
+    assert sam.journal.exists()
 
 
 def test_rebuild_needs_no_network_and_the_cache_refills(ring, cli, simulator):

@@ -145,7 +145,7 @@ class Command(BaseCommand):
 
     def do_remove(self, name: str, yes: bool, **options: Any) -> None:
         athlete = athletes.find_athlete(name)
-        if athlete.connections.exists():
+        if athlete.connections.exists() or athlete.journal.exists():
             self.confirm(f"{athlete} and all their stored data", athlete.name, already=yes)
         warnings = erasing.erase_athlete(athlete)
         self.say(f"Removed {athlete} and all their data.")
