@@ -1,6 +1,7 @@
 """Recognises text about the menstrual cycle, which needs a category of its own. A word list, so best effort."""
 
 import re
+import unicodedata
 
 from wearables.basics.text import clean, name_key
 
@@ -49,7 +50,7 @@ def mentions_cycle(*texts: str) -> bool:
 
 def is_cycle_comment(text: str) -> bool:
     """For what someone typed in the journal. "Leg cramps" and "cycle to work" are not."""
-    words = name_key(text).replace("_", " ")
+    words = unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
     return mentions_cycle(text, words) or bool(_JOURNAL_WORDS.search(words))
 
 

@@ -59,8 +59,12 @@ def _outcome(request: HttpRequest, athlete: Athlete) -> dict[str, Any]:
     if what not in OUTCOMES or not (entry or what == "deleted"):
         return {}
     # The next tag is most likely for the same day.
-    is_yesterday = entry and what != "saved" and entry.start_day == entry.end_day == athlete.today() - DAY
+    is_yesterday = number == "yesterday" or (entry and what != "saved" and _is_of_yesterday(athlete, entry))
     return {"outcome": OUTCOMES[what], "entry": entry, "can_undo": what == "noted", "is_yesterday": is_yesterday}
+
+
+def _is_of_yesterday(athlete: Athlete, entry: JournalEntry) -> bool:
+    return entry.start_day == entry.end_day == athlete.today() - DAY
 
 
 def _back(athlete: Athlete, address: str, outcome: str = "") -> str:
@@ -111,7 +115,7 @@ def edit(request: HttpRequest, who: Authorised, number: int) -> HttpResponse:
         return message_page(request, "No such entry", GONE, status=404, athlete=athlete)
     if entry and "delete" in request.POST:
         entry.delete()
-        return _done(request, athlete, "deleted")
+        return _done(request, athlete, "deleted-yesterday" if _is_of_yesterday(athlete, entry) else "deleted")
     form = EntryForm(athlete, posted(request), **as_entered(entry) if entry else {})
     if entry and not form.is_valid():
         return _form_page(request, athlete, form, entry)

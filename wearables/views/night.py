@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from wearables.access import Authorised
-from wearables.basics.days import DAY
+from wearables.basics.days import DAY, Span
 from wearables.basics.text import quoted
 from wearables.charts.night import night_chart
-from wearables.queries import charts, one_day, tags
+from wearables.queries import activities, charts, one_day, roles, tags
 from wearables.views import activity_list, journal
 from wearables.views.card import RECOVERY, tiles
 from wearables.views.guards import about_athlete
@@ -50,6 +50,8 @@ def _context(who: Authorised, day: date) -> dict[str, object]:
     verdict, provenance = one_day.judged(who, day)
     figures = NightFigures.of(who, day)
     record, before = one_day.night_record(who, day, figures.loaded), one_day.lead_up(who, day, provenance)
+    # A tap on a day's load leads here too.
+    later = activities.in_span(who, Span(day, day)).newest_first if roles.playing(who, "activities") else []
     chart = None
     if record:
         device = charts.devices_of(who, figures.loaded.series["bedtime"].as_of(day))
@@ -73,6 +75,7 @@ def _context(who: Authorised, day: date) -> dict[str, object]:
         "before": before,
         "days_before": one_day.DAYS_BEFORE,
         "training": activity_list.entries(who, before.training or []),
+        "later": activity_list.entries(who, later),
         "tags": [(tag.name, tags.comment_of(who, tag), evening) for tag, evening in reversed(before.tags or [])],
         "notes": for_people([*(record.notes if record else ()), *figures.loaded.provenance.notes, *provenance.notes]),
     }

@@ -9,6 +9,7 @@ import pytest
 from tests.support.browser import PHONE, fill, follow, press
 from tests.support.holding import Hold
 from tests.support.mcp import rows
+from wearables.models import Activity
 from wearables.people.athletes import add_athlete
 from wearables.simulator.intervals import records
 from wearables.simulator.wire import Reply
@@ -162,6 +163,16 @@ def test_a_day_without_a_night_and_what_is_no_day(ring, operator, signed_in):
         reply = visitor.get(f"{here}{day}/")
         assert (reply.status_code, said in words(reply)) == (404, True), day
     assert "no source of nights" in words(visitor.get(f"/athletes/{add_athlete('new').pk}/nights/{alex.day(1)}/"))
+
+
+def test_a_days_page_leads_to_its_training_and_an_odd_id_breaks_no_page(training, operator, signed_in):
+    alex = training()
+    ride = alex.add_activity(1, name="Hills")
+    visitor, here = signed_in(operator), f"/athletes/{alex.sync().athlete.pk}/"
+
+    assert listed(visitor.get(f"{here}nights/{alex.day(1)}/")) == [ride["id"]]
+    Activity.objects.update(remote_id="two\nlines")
+    assert "Hills" in words(visitor.get(here))
 
 
 def test_an_activity_with_little_to_show_or_of_someone_else(ring, training, operator, signed_in):

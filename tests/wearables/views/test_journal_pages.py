@@ -86,6 +86,14 @@ def test_a_second_tap_adds_nothing_and_leads_nowhere_else(sam, coach, signed_in)
     ]
 
 
+def test_after_undoing_a_tag_for_yesterday_the_next_is_for_yesterday_too(sam, coach, signed_in):
+    visitor = signed_in(coach)
+
+    for days_ago, chosen in ((1, "yesterday"), (0, "today")):
+        reply = visitor.post(f"/athletes/{sam.pk}/journal/{note(sam, 'alcohol', days_ago).pk}/", {"delete": "1"})
+        assert f'value="{chosen}" checked' in visitor.get(reply.headers["location"]).text
+
+
 def test_another_athletes_entry_is_out_of_reach(sam, coach, signed_in):
     theirs = note(other := add_athlete("other"), "private-tag", 1)
     visitor, before = signed_in(coach), written(other)
