@@ -33,7 +33,7 @@ def _panel_figures(panel: charts.Panel) -> Result:
         "last_day": day,
     }
     if usual := panel.band.get(day):
-        figures["usual_range"] = [shown(metric, usual.low), shown(metric, usual.high)]
+        figures["usual_range"] = [shown(metric, end) for end in usual]
     return figures
 
 

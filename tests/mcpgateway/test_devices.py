@@ -9,7 +9,7 @@ import pytest
 from tests.support.everything import every_call
 from tests.support.files import import_file, write_zip
 from tests.support.garmin import Watch
-from tests.support.mcp import column, notes, rows
+from tests.support.mcp import column, notes, rows, view_of
 from tests.support.people import Ring
 from wearables.people.athletes import add_athlete
 from wearables.providers.garmin import account as garmin
@@ -167,6 +167,8 @@ def test_a_rings_values_in_apple_health_keep_its_name_and_follow_its_sharing(rin
     import_file(alex.athlete, health_export(alex.athlete, tmp_path / "export.zip", *wearers), None)
     ask = assistant(alex.athlete)
     answers = [ask.result(name, **arguments) for name, arguments in every_call("latest") if "_chart" not in name]
+    drawn = view_of(ask.result("get_metric_chart", metrics="total_h"))["chart"]
+    assert ("7.77" in json.dumps(drawn), "Oura" in json.dumps(drawn)) == (shared, shared)
     text = " ".join(each["content"][0]["text"] for each in answers)
     figures = ('"total_h":7.77', ",7.77,", '"max":7311', '"moving_min":73', '"max":18.2', "via Apple Health")
 

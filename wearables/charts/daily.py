@@ -1,6 +1,5 @@
 """Charts of daily series."""
 
-import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -17,13 +16,13 @@ BAND = "Usual range"
 
 
 def metric_chart(who: Authorised, span: Span, panels: Sequence[charts.Panel]) -> Chart:
-    span = _drawn(span, [each.series for each in panels])
+    span = _drawn(who, span, [each.series for each in panels])
     return _chart(who, str(span), span, [metric_panel(each, span) for each in panels], [each.series for each in panels])
 
 
 def load_chart(who: Authorised, fitness: charts.Fitness) -> Chart:
     series = list(fitness.loaded.series.values())
-    span = _drawn(fitness.loaded.span, series)
+    span = _drawn(who, fitness.loaded.span, series)
     return _chart(who, f"training load, {span}", span, load_panels(who, fitness, span), series)
 
 
@@ -32,15 +31,17 @@ def overview_chart(
 ) -> Chart:
     """Both on one axis."""
     series = [each.series for each in panels] + (list(fitness.loaded.series.values()) if fitness else [])
-    span = _drawn(span, series)
+    span = _drawn(who, span, series)
     drawn = [metric_panel(each, span) for each in panels] + (load_panels(who, fitness, span) if fitness else [])
     return _chart(who, str(span), span, drawn, series)
 
 
-def _drawn(span: Span, series: Sequence[Series]) -> Span:
-    """A very long range loses the years before its first value."""
-    first = min((min(each.values) for each in series if each.values), default=span.start)
-    return Span(first, span.end) if span.days > MOST_DAYS_IN_FULL else span
+def _drawn(who: Authorised, span: Span, series: Sequence[Series]) -> Span:
+    """A very long range loses the years before its first value, and the days to come after its last."""
+    days = [day for each in series for day in each.values]
+    if span.days <= MOST_DAYS_IN_FULL or not days:
+        return span
+    return Span(min(days), min(span.end, max(*days, who.athlete.today())))
 
 
 def _chart(who: Authorised, title: str, span: Span, panels: list[Panel], series: Sequence[Series]) -> Chart:
@@ -95,9 +96,7 @@ def _layer(series: Series, span: Span, label: str, colour: Colour) -> Layer:
 
 def _band(drawn: charts.Panel, span: Span) -> Band:
     metric = drawn.series.metric
-    floor = metric.plausible[0] if metric.plausible else -math.inf
-    low = {day: max(usual.low, floor) for day, usual in drawn.band.items()}
-    high = {day: usual.high for day, usual in drawn.band.items()}
+    low, high = ({day: usual[end] for day, usual in drawn.band.items()} for end in (0, 1))
     return {"label": BAND, "low": _column(low, span, metric.precision), "high": _column(high, span, metric.precision)}
 
 

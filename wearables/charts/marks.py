@@ -24,7 +24,7 @@ def of_days(who: Authorised, span: Span, series: Sequence[Series]) -> tuple[list
     found += [("race", day, day, name or "Race") for day, name in charts.races_in(who, span).items()]
     if span.start < today < span.end:
         found.append(("today", today, today, "Today"))
-    if judged.start > span.start and any(each[0] == "flag" for each in found):
+    if judged.start > span.start:
         notes.append(f"Flags are marked from {judged.start} on.")
     if len(tagged) > MOST_TAGS:
         notes.append(f"Only the latest {MOST_TAGS} tags are marked.")

@@ -12,7 +12,7 @@ STEP = timedelta(minutes=5)
 # From the bottom up.
 STAGES: dict[Stage, str] = {"deep": "Deep", "light": "Light", "rem": "REM", "awake": "Awake"}
 # Readings that are mostly further apart are spot checks, and a line would invent what lies between.
-LEAST_SHARE_FOR_A_LINE = 0.6
+LEAST_SHARE_FOR_A_LINE = 0.5
 
 
 def night_chart(record: NightRecord, zone: tzinfo, device: str) -> Chart | None:
@@ -51,7 +51,7 @@ def _local(moment: datetime, record: NightRecord, zone: tzinfo) -> datetime:
 
 def _curve(label: str, colour: Colour, samples: Mapping[datetime, float], moments: list[datetime]) -> Layer:
     means = course.thinned(samples, moments[0], STEP)
-    is_line = len(means) >= LEAST_SHARE_FOR_A_LINE * (1 + (max(means) - min(means)) / STEP)
+    is_line = sum(moment + STEP in means for moment in means) >= LEAST_SHARE_FOR_A_LINE * (len(means) - 1)
     values = [scales.rounded(means.get(moment)) for moment in moments]
     return {"kind": "line" if is_line else "dots", "label": label, "colour": colour, "values": values}
 

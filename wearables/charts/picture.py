@@ -9,7 +9,7 @@ from wearables.charts.pen import Pen, Point, drawable, width_of
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = {"blue": "#0072B2", "orange": "#D55E00", "green": "#009E73", "purple": "#B0578A", "grey": "#8A939E"}
 INK, MUTED, GRID, WASH, AHEAD = "#18212B", "#56616E", "#E6E9ED", "#DDF0FB", "#D0D4D8"
-WIDTH, LEFT, RIGHT, HEADING, PANEL_TITLE, STRIP, TICKS, LEGEND, TICK_GAP = 880, 56, 16, 38, 30, 18, 24, 28, 72
+WIDTH, LEFT, RIGHT, HEADING, PANEL_TITLE, STRIP, TICKS, LEGEND, NOTE, TICK_GAP = 880, 56, 16, 38, 30, 18, 24, 28, 20, 72
 MARK_NAMES = {"flag": "Flagged night", "tag": "Tag", "race": "Race", "device": "Change of device", "today": "Today"}
 SHAPES: dict[str, tuple[str, list[Point]]] = {
     "tag": ("grey", [(-2.5, -2.5), (2.5, -2.5), (2.5, 2.5), (-2.5, 2.5)]),
@@ -25,7 +25,8 @@ def png(chart: Chart, name: str, width: int = WIDTH) -> bytes:
     plot = 330 if len(panels) == 1 else 170
     strip = STRIP * any(mark["kind"] in SHAPES for mark in marks)
     foot = HEADING + len(panels) * (PANEL_TITLE + plot)
-    pen, x = Pen(width, foot + strip + TICKS + LEGEND), _across(chart["axis"], width)
+    legend = foot + strip + TICKS
+    pen, x = Pen(width, legend + LEGEND + NOTE * len(chart["notes"])), _across(chart["axis"], width)
     heading = drawable(f"{name}: {chart['title']}") or drawable(chart["title"]) or ""
     pen.text((10, HEADING / 2), heading, INK, 17 if width_of(heading, 17) < width - 20 else 11)
     for place, panel in enumerate(panels):
@@ -39,7 +40,9 @@ def png(chart: Chart, name: str, width: int = WIDTH) -> bytes:
     for at, label in _ticks(chart["axis"], x, width):
         pen.line([(x(at), foot + strip), (x(at), foot + strip + 4)], COLOURS["grey"])
         pen.text((min(x(at), width - width_of(label) / 2 - 2), foot + strip + 15), label, MUTED, anchor="mm")
-    _legend(pen, chart, foot + strip + TICKS + LEGEND / 2)
+    _legend(pen, chart, legend + LEGEND / 2)
+    for row, note in enumerate(chart["notes"], 1):
+        pen.text((LEFT, legend + LEGEND / 2 + row * NOTE), note, MUTED)
     return pen.png()
 
 
@@ -73,6 +76,7 @@ def _title(pen: Pen, panel: Panel, middle: float, width: int) -> None:
 
 def _panel(pen: Pen, panel: Panel, marks: list[Mark], x: Scale, rows: tuple[float, float], width: int) -> None:
     top, bottom = rows
+    step = (width - LEFT - RIGHT) / len(panel["layers"][0]["values"])
 
     def y(value: float) -> float:
         return top + (panel["top"] - value) / (panel["top"] - panel["bottom"]) * (bottom - top)
@@ -80,7 +84,11 @@ def _panel(pen: Pen, panel: Panel, marks: list[Mark], x: Scale, rows: tuple[floa
     if band := panel.get("band"):
         low, high = dict(_known(band["low"])), dict(_known(band["high"]))
         for run in _runs(band["low"]):
-            pen.shape([(x(at), y(high[at])) for at, _ in run] + [(x(at), y(low[at])) for at, _ in run[::-1]], WASH)
+            # Out to the edges of its first and last day, so that a single day has a band too.
+            edges = [(x(run[0][0]) - step / 2, run[0][0]), *((x(at), at) for at, _ in run)]
+            edges.append((x(run[-1][0]) + step / 2, run[-1][0]))
+            upper, lower = ([(across, y(side[at])) for across, at in edges] for side in (high, low))
+            pen.shape(upper + lower[::-1], WASH)
     for value, label in panel["ticks"]:
         is_zero = value == 0 and panel["bottom"] < -1
         pen.line([(LEFT, y(value)), (width - RIGHT, y(value))], COLOURS["grey"] if is_zero else GRID)
@@ -88,7 +96,7 @@ def _panel(pen: Pen, panel: Panel, marks: list[Mark], x: Scale, rows: tuple[floa
     for mark in (mark for mark in marks if mark["kind"] not in ("tag", "flag")):
         _rule(pen, mark["kind"], x(mark["at"]), top, bottom)
     for layer in reversed(panel["layers"]):
-        _layer(pen, layer, x, y, (width - LEFT - RIGHT) / len(layer["values"]))
+        _layer(pen, layer, x, y, step)
 
 
 def _known(values: Values) -> list[tuple[int, float]]:
@@ -146,5 +154,3 @@ def _legend(pen: Pen, chart: Chart, middle: float) -> None:
         else:
             _rule(pen, kind, left + 7, middle - 7, middle + 7)
         left += 36 + pen.text((left + 20, middle), MARK_NAMES[kind], MUTED)
-    for note in chart["notes"]:
-        left += 12 + pen.text((left, middle), note, MUTED)

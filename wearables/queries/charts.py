@@ -1,5 +1,6 @@
 """Series with their usual band, ready to draw."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -16,7 +17,8 @@ from wearables.queries.series import Daily, Series
 class Panel:
     series: Series
     device: str
-    band: dict[date, Baseline]
+    band: dict[date, tuple[float, float]]
+    """Each day's usual range, within what the metric can be."""
     sport: str | None = None
 
 
@@ -72,7 +74,7 @@ def devices_of(who: Authorised, series: Series) -> str:
     return ", then ".join(f"{feed.device}, invented" if feed.connection.sandbox else feed.device for feed in used)
 
 
-def _band(who: Authorised, series: Series) -> dict[date, Baseline]:
+def _band(who: Authorised, series: Series) -> dict[date, tuple[float, float]]:
     # A level that training is meant to move, a total and a clock time have no usual range.
     if series.metric.aggregation != "mean" or not series.numbers:
         return {}
@@ -83,4 +85,5 @@ def _band(who: Authorised, series: Series) -> dict[date, Baseline]:
         numbers = {day: value for day, row in lead_in.items() if isinstance(value := row.get(key), int | float)}
         baselines = Baselines(numbers | own.numbers, own.metric)
         band |= {day: usual for day in span if series.as_of(day) is own and (usual := baselines.before(day))}
-    return dict(sorted(band.items()))
+    least, most = series.metric.plausible or (-math.inf, math.inf)
+    return {day: (max(usual.low, least), min(usual.high, most)) for day, usual in sorted(band.items())}

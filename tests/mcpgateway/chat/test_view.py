@@ -185,3 +185,15 @@ def test_awkward_hosts(chat):
     assert chat.view.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
     assert (chat.texts("h1"), chat.view.get_by_role("button").count(), fits(chat)) == (["alex"], 0, True)
     assert chat.page.evaluate("bridge.teardownResource({})") == {}
+
+
+def test_a_rating_is_read_off_as_its_own_word_and_a_single_day_has_its_band(chat, alex, training):
+    calendar = training(alex)
+    for days_ago in range(24):
+        calendar.set_wellness(days_ago, mood=2 + days_ago % 2)
+    calendar.sync()
+
+    chat.show("get_metric_chart", athlete="alex", metrics="mood", days_back=1)
+
+    assert (chat.texts(".chart-value"), fits(chat)) == (["2 (good)"], True)
+    assert chat.view.locator(".chart-plot .band").bounding_box()["width"] > 200

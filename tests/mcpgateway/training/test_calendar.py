@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.everything import every_call
-from tests.support.mcp import column, notes, rows
+from tests.support.mcp import column, notes, rows, view_of
 from wearables.models import User
 
 pytestmark = pytest.mark.usefixtures("direct")
@@ -84,11 +84,14 @@ def test_projections_leave_out_workouts_that_are_hidden_from_the_caller(training
     ask = assistant(alex.sync(), user=alex.athlete.user)
     question = {"metrics": "ctl,atl,form,ramp_rate,load", "start_date": "+1d", "end_date": "+12d"}
     before = ask.call("get_metrics", **question)["rows"]
+    drawn = view_of(ask.result("get_training_load_chart", end_date="+12d"))
 
     alex.add_event(-2, icu_training_load=333, hide_from_athlete=True)
+    alex.add_event(-3, "RACE_A", "Surprise", hide_from_athlete=True)
     alex.sync()
 
     assert ask.call("get_metrics", **question)["rows"] == before
+    assert view_of(ask.result("get_training_load_chart", end_date="+12d")) == drawn
     assert "333" not in ask.text("intervals_get_raw", path=f"/athlete/{{athlete}}/wellness/{alex.day(-2)}")
     assert column(assistant(alex).call("get_metrics", **question), "load")[str(alex.day(-2))] == 333
 

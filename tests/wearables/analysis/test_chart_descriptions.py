@@ -60,6 +60,17 @@ def test_a_night_follows_the_local_clock_through_its_change_and_keeps_its_gaps()
     assert [panel["layers"][0]["values"] for panel in chart["panels"]] == [[0, 0, None, 2], [50, 52, None, 47]]
 
 
+@pytest.mark.parametrize(("every_min", "kind"), [(5, "line"), (20, "dots")])
+def test_the_hours_between_the_parts_of_a_night_do_not_make_its_curve_spot_checks(every_min, kind):
+    starts = datetime(2026, 5, 1, 21, tzinfo=UTC), datetime(2026, 5, 2, 3, tzinfo=UTC)
+    parts = [
+        Sleep(start, start + 60 * MINUTE, 3600, [], {}, {start + at * MINUTE: 50 for at in range(0, 60, every_min)})
+        for start in starts
+    ]
+
+    assert night_chart(NightRecord(parts, parts[0], []), UTC, "Oura")["panels"][0]["layers"][0]["kind"] == kind
+
+
 def test_a_pause_is_a_gap_and_a_stop_has_no_pace():
     times = [*range(600), *range(900, 1200)]
     speeds = [(0.0 if 300 <= time < 330 else 4.0,) for time in times]

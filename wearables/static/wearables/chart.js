@@ -68,6 +68,9 @@ const drawChart = (() => {
   /** @param {Panel} panel @param {number | null} value */
   function withUnit(panel, value) {
     if (value === null) return "no data";
+    // A rating's unit is its key, such as "1 low, 2 average, 3 high".
+    const rating = panel.unit.split(", ").find((entry) => entry.startsWith(`${value} `) && entry !== panel.unit);
+    if (rating) return rating.replace(/ (.*)/, " ($1)");
     return written(panel, value) + (panel.unit && !/^[/%]/.test(panel.unit) ? " " : "") + (/^-?\d/.test(panel.unit) ? `(${panel.unit})` : panel.unit);
   }
 
@@ -102,7 +105,7 @@ const drawChart = (() => {
       const head = html(frame, "div", "chart-head");
       const said = html(head, "div", "chart-said");
       this.when = html(said, "strong", "chart-when");
-      this.marked = html(said, "span", "chart-marked");
+      this.marked = html(said, "span", chart.marks.length ? "chart-marked roomy" : "chart-marked");
       const tools = html(head, "div", "chart-tools");
       if (options.open && chart.axis.first_day) button(tools, options.openLabel ?? "Open", "", () => this.open());
       button(tools, "+", "Zoom in", () => this.zoomBy(0.5));
@@ -130,12 +133,14 @@ const drawChart = (() => {
       new ResizeObserver(() => this.resize()).observe(this.plot);
     }
 
-    /** The latest day that has happened and has a value, or the start of anything else. */
+    /** The latest day that has happened and has a value, or else the first point that has the most values. */
     restingPlace() {
       const layers = this.chart.panels.flatMap((panel) => panel.layers);
       const places = layers.flatMap((layer) => runs(layer.values, 0, (layer.projected_from ?? layer.values.length) - 1).flat());
       if (!places.length) return 0;
-      return places.reduce((one, other) => (this.chart.axis.first_day ? Math.max(one, other) : Math.min(one, other)));
+      if (this.chart.axis.first_day) return places.reduce((one, other) => Math.max(one, other));
+      const counts = layers[0].values.map((_, at) => layers.filter((layer) => layer.values[at] !== null).length);
+      return counts.indexOf(Math.max(...counts));
     }
 
     /** @param {Panel} panel */
@@ -244,9 +249,12 @@ const drawChart = (() => {
 
     /** @param {Element} canvas @param {{low: Values, high: Values}} band @param {View["scales"][0]} scale */
     drawBand(canvas, { low, high }, { x, y }) {
+      const half = (this.width - LEFT - RIGHT) / (this.last - this.first + 1) / 2;
       const outlines = runs(low, this.first, this.last).map((run) => {
-        const upper = run.map((at) => `${x(at)} ${y(high[at] ?? 0)}`);
-        return `M${[...upper, ...run.map((at) => `${x(at)} ${y(low[at] ?? 0)}`).reverse()].join("L")}z`;
+        // Out to the edges of its first and last day, so that a single day has a band too.
+        const end = run[run.length - 1], edges = [[run[0], -half], ...run.map((at) => [at, 0]), [end, half]];
+        const [upper, lower] = [high, low].map((side) => edges.map(([at, shift]) => `${px(x(at) + shift)} ${y(side[at] ?? 0)}`));
+        return `M${[...upper, ...lower.reverse()].join("L")}z`;
       });
       svg(canvas, "path", { class: "band", d: outlines.join("") });
     }
