@@ -133,7 +133,7 @@ def answers(card: Scorecard, small: Site, large: Site) -> None:
         "get_training_load_chart": partial(squad.call, "get_training_load_chart", athlete="alex"),
     }
     for name, each in times_ms(charts, rounds=5, each=3).items():
-        card.at_most(f"{name}, warm", median(each), 250, "ms")
+        card.at_most(f"{name}, warm", median(each), 150, "ms")
     card.say(f"     after those calls and charts: {memory_mb(process):.0f} MB")
     process.terminate()
     process.wait()

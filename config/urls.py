@@ -1,6 +1,5 @@
 from collections.abc import Callable
 
-from django.conf import settings
 from django.db import DatabaseError, OperationalError, connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
@@ -27,7 +26,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("admin/", site.urls),
     path("log/", access_log, name="access_log"),
-    *([path("forgotten/", forgotten, name="forgotten")] if settings.DESKTOP else []),
+    path("forgotten/", forgotten, name="forgotten"),
     path("", include("wearables.urls")),
     path("", include("oauthserver.urls")),
 ]

@@ -2,7 +2,7 @@
 
 from django import forms
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from wearables.models import User
 from wearables.people import links
@@ -14,6 +14,8 @@ FILE_NAME = "sign-in-link.txt"
 
 
 def forgotten(request: HttpRequest) -> HttpResponse:
+    if not settings.DESKTOP:
+        raise Http404
     if request.method != "POST":
         intro = "A link that lets an operator in will be saved to a file that only this computer's user can open."
         return form_page(request, forms.Form(), "Cannot sign in?", "Save the link", intro=intro)

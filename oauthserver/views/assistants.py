@@ -1,5 +1,6 @@
 """The page for connecting assistants, and for ending their access."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -38,6 +39,7 @@ def assistants(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         "form": form,
         "url": identity.resource(),
+        "is_desktop": settings.DESKTOP,
         "is_public": identity.issuer().startswith("https://") and identity.issuer().count(":") == 1,
         "grants": _newest_first(user, managed),
         "reading_me": _newest_first(user, grants.standing().filter(athletes__user=user).exclude(user=user)),

@@ -24,7 +24,7 @@ def desktop(settings):
 
 def answer(access, tool, **arguments):
     try:
-        return _call(access(), TOOLS[tool], arguments)[0].text
+        return _call(access(), TOOLS[tool], arguments).content[0].text
     except UserError as error:
         return str(error)
 
@@ -101,3 +101,9 @@ def test_a_folder_that_holds_other_things_gets_one_inside_it(tmp_path):
     for unusable in (ROOT / "data", Path("data"), documents / ".env"):
         with pytest.raises(ImproperlyConfigured, match="choose another data folder"):
             options.data_dir_in(unusable)
+
+
+def test_only_the_bundle_writes_a_sign_in_link_to_a_file(client, settings, transactional_db):
+    assert client.get("/forgotten/", HTTP_HOST="localhost").status_code == 200
+    settings.DESKTOP = False
+    assert client.post("/forgotten/", HTTP_HOST="localhost").status_code == 404

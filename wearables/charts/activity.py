@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wearables.analysis import streams
 from wearables.analysis.pace import PaceUnit, clock
 from wearables.analysis.sports import cadence_factor
+from wearables.basics.figures import rounded
 from wearables.charts import scales
 from wearables.charts.description import Chart, Colour, Layer, Mark
 from wearables.providers.activities import Interval, Recording
@@ -65,7 +66,7 @@ def activity_chart(recording: Recording, sport: str, pace: PaceUnit | None, laps
 
 def _streams(sport: str, pace: PaceUnit | None, speeds: streams.Summary | None) -> dict[str, Shown]:
     steps, slowest = cadence_factor(sport), max(speeds.mean * SLOWEST_SHARE_OF_MEAN, 0) if speeds else 0
-    speed = Shown("Speed", "km/h", "blue", lambda mps: scales.rounded(3.6 * mps, 1))
+    speed = Shown("Speed", "km/h", "blue", lambda mps: rounded(3.6 * mps, 1))
     if pace:
         speed = Shown(PACE, pace.suffix, "blue", lambda mps: round(pace.metres / mps) if mps > slowest else None)
     return {

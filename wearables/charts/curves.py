@@ -3,6 +3,7 @@
 import math
 
 from wearables.analysis.pace import clock
+from wearables.basics.figures import rounded
 from wearables.basics.text import counted
 from wearables.charts import scales
 from wearables.charts.description import Axis, Chart, Colour, Layer, Tick
@@ -31,7 +32,7 @@ def curve_chart(efforts: Efforts) -> Chart:
                     "kind": "line",
                     "label": f"{span}, {counted(len(basis.measured), 'activity', 'activities')}",
                     "colour": colour,
-                    "values": list(map(scales.rounded, values)),
+                    "values": list(map(rounded, values)),
                     "is_dashed": is_unfair and colour == "orange",
                 }
             )

@@ -5,6 +5,7 @@ from datetime import date
 
 from wearables.access import Authorised
 from wearables.basics.days import DAY, Span
+from wearables.basics.figures import rounded
 from wearables.charts import marks, scales
 from wearables.charts.description import Band, Chart, Colour, Layer, Panel, Values
 from wearables.queries import charts
@@ -101,4 +102,4 @@ def _band(drawn: charts.Panel, span: Span) -> Band:
 
 
 def _column(values: Mapping[date, float], span: Span, precision: int) -> Values:
-    return [scales.rounded(values.get(day), precision) for day in span]
+    return [rounded(values.get(day), precision) for day in span]

@@ -12,6 +12,7 @@ from wearables.queries.series import Series
 
 # Each flag takes five baselines to work out.
 FLAGGED_DAYS, MOST_TAGS, LONGEST_LABEL = 400, 400, 80
+FLAGGING = [key for name, keys in readiness.SIGNALS.items() if name != "sleep" for key in keys]
 Found = tuple[Any, date, date, str]
 
 
@@ -49,7 +50,7 @@ def _flags(who: Authorised, span: Span) -> Iterator[Found]:
     if span.days < 1:
         return
     before = Span(span.start - readiness.HISTORY_DAYS * DAY, span.end)
-    for night in readiness.nights_in(who, span, daily.without_notes(who, readiness.KEYS, before)):
+    for night in readiness.nights_in(who, span, daily.without_notes(who, FLAGGING, before)):
         if night.assessment.is_flagged:
             yield "flag", night.day, night.day, f"Flagged: {night.finding}"
 

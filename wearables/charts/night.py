@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from wearables.analysis import course
 from wearables.analysis.nights import NightRecord, Stage
+from wearables.basics.figures import rounded
 from wearables.charts import scales
 from wearables.charts.description import Chart, Colour, Layer, Panel, Values
 
@@ -52,7 +53,7 @@ def _local(moment: datetime, record: NightRecord, zone: tzinfo) -> datetime:
 def _curve(label: str, colour: Colour, samples: Mapping[datetime, float], moments: list[datetime]) -> Layer:
     means = course.thinned(samples, moments[0], STEP)
     is_line = sum(moment + STEP in means for moment in means) >= LEAST_SHARE_FOR_A_LINE * (len(means) - 1)
-    values = [scales.rounded(means.get(moment)) for moment in moments]
+    values = [rounded(means.get(moment)) for moment in moments]
     return {"kind": "line" if is_line else "dots", "label": label, "colour": colour, "values": values}
 
 

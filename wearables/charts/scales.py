@@ -92,10 +92,3 @@ def written(value: float, written_as: Format) -> str:
     if written_as == "duration":
         return clock(value)
     return f"{value / 1000:g}k" if abs(value) >= 10_000 else f"{value:g}"
-
-
-def rounded(value: float | None, precision: int = 0) -> float | None:
-    if value is None:
-        return None
-    number = round(value, precision)
-    return int(number) if number == int(number) else number

@@ -32,7 +32,8 @@ class SignInForm(AuthenticationForm):
 
 @csp_replace({"form-action": None})  # Signing in can lead on to a client's callback, which this would block.
 def sign_in(request: HttpRequest) -> HttpResponse:
-    view = LoginView.as_view(authentication_form=SignInForm, extra_context={"is_unclaimed": not User.objects.exists()})
+    context = {"is_unclaimed": not User.objects.exists(), "is_desktop": settings.DESKTOP}
+    view = LoginView.as_view(authentication_form=SignInForm, extra_context=context)
     response: Any = view(request)
     if old_pages.UNSENT in request.GET and request.method == "POST" and request.user.is_authenticated:
         messages.warning(request, old_pages.SIGNED_OUT)

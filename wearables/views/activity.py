@@ -19,8 +19,7 @@ from wearables.queries import activities, activity_figures, events, impossible, 
 from wearables.sync import demand
 from wearables.views import activity_tables as tables
 from wearables.views.card import tiles
-from wearables.views.guards import about_athlete
-from wearables.views.night import missing
+from wearables.views.guards import about_athlete, missing
 from wearables.views.wording import for_people, sport_name
 
 # The figures are not kept waiting longer for a provider. Trying again waits as long as a tool does.

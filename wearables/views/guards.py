@@ -10,7 +10,8 @@ from django.contrib.auth import get_user
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from wearables.access import CATEGORIES, Authorised, authorise
@@ -63,6 +64,11 @@ def athletes_on_pages(user: User, among: Q) -> list[Authorised]:
 
 def theirs_to_do(who: Authorised) -> PermissionDenied:
     return PermissionDenied(f"{who.athlete} has an account of their own, so this is theirs to do.")
+
+
+def missing(request: HttpRequest, who: Authorised, title: str, problem: str) -> HttpResponse:
+    context = {"athlete": who.athlete, "title": title, "problem": problem}
+    return render(request, "athletes/missing.html", context, status=404)
 
 
 def about_athlete(allowed: Callable[[Authorised], bool] = lambda who: True) -> Callable[[View], View]:

@@ -13,7 +13,7 @@ from wearables.charts.night import night_chart
 from wearables.queries import activities, charts, one_day, roles, tags
 from wearables.views import activity_list, journal
 from wearables.views.card import RECOVERY, tiles
-from wearables.views.guards import about_athlete
+from wearables.views.guards import about_athlete, missing
 from wearables.views.night_figures import NightFigures
 from wearables.views.wording import for_people, hours
 
@@ -24,11 +24,6 @@ def _day(text: str) -> date | None:
     with suppress(ValueError):
         return day if str(day := date.fromisoformat(text)) == text and day >= EARLIEST else None
     return None
-
-
-def missing(request: HttpRequest, who: Authorised, title: str, problem: str) -> HttpResponse:
-    context = {"athlete": who.athlete, "title": title, "problem": problem}
-    return render(request, "athletes/missing.html", context, status=404)
 
 
 @about_athlete()

@@ -1,6 +1,7 @@
 """Oura's account export, beside what the API gives."""
 
-from datetime import timedelta
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -21,7 +22,8 @@ pytestmark = pytest.mark.usefixtures("direct")
 
 
 def test_the_same_athlete_by_api_and_by_file_gives_the_same_answers(simulator, cli, assistant, tmp_path):
-    person = PEOPLE[0]
+    # Until four in the morning, the API's yesterday is not over, and a file's is.
+    person = replace(PEOPLE[0], zone=f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
     synced = Ring.living(simulator, person, 70, "synced")
     synced.add("rest_mode_period", records.rest_mode_period(synced.at(5, 9), synced.at(3, 9), "tag_generic_flu"))
     synced.sync()
