@@ -2,7 +2,8 @@
 
 from django import forms
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from wearables.models import User
 from wearables.people import links
@@ -15,7 +16,7 @@ FILE_NAME = "sign-in-link.txt"
 
 def forgotten(request: HttpRequest) -> HttpResponse:
     if not settings.DESKTOP:
-        raise Http404
+        return redirect("login")
     if request.method != "POST":
         intro = "A link that lets an operator in will be saved to a file that only this computer's user can open."
         return form_page(request, forms.Form(), "Cannot sign in?", "Save the link", intro=intro)

@@ -106,4 +106,4 @@ def test_a_folder_that_holds_other_things_gets_one_inside_it(tmp_path):
 def test_only_the_bundle_writes_a_sign_in_link_to_a_file(client, settings, transactional_db):
     assert client.get("/forgotten/", HTTP_HOST="localhost").status_code == 200
     settings.DESKTOP = False
-    assert client.post("/forgotten/", HTTP_HOST="localhost").status_code == 404
+    assert client.post("/forgotten/", HTTP_HOST="localhost").headers["location"] == "/login/"
