@@ -51,7 +51,7 @@ class Operator:
         return self._http.post(path, data=fields, files=files).headers["location"]
 
     def page_of(self, name: str) -> str:
-        return str(re.findall(rf'href="(/athletes/\d+/)"><bdi>{name}<', self.get("/"))[0])
+        return str(re.findall(rf'href="(/athletes/\d+/)">(?:\s*<[^>]+>)+{name}<', self.get("/"))[0])
 
     def import_into(self, names: list[str], file: Path) -> None:
         def send_and_follow(page: str) -> None:
