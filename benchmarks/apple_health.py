@@ -102,6 +102,7 @@ def main(days: int) -> int:
         card.at_most("the import, routes included, against the main file's bare pass", first_s / bare_s, 3, "times")
         card.at_most("the same in CPU time", first_cpu_s / bare_cpu_s, 3, "times")
         card.at_most("its peak memory", cost.peak_mb, 300, "MB")
+        card.at_most("the newer export against the main file's bare pass", newer_s / bare_s, 1, "times")
         card.expect("the newer export replaces nothing", "Replaced" not in report)
     return card.misses
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from dateutil.parser import parse
 
@@ -30,6 +30,10 @@ class Kind:
     least: float = 0
     most: float = 1e6
     longest_s: int = 2 * DAY_S
+
+    def could_be(self, value: Any) -> Any:
+        """For numbers and arrays alike."""
+        return (self.least <= value) & (value <= self.most)
 
 
 QUANTITY = "HKQuantityTypeIdentifier"

@@ -20,23 +20,23 @@ def damaged(member: Member, how: str) -> UserError:
     )
 
 
-def pieces(member: Member, progress: Progress) -> Iterator[bytes]:
-    """As UTF-8. What comes before the root is left out but for its lines, since iOS 16 wrote a broken DTD."""
+def pieces(member: Member, progress: Progress) -> Iterator[str]:
+    """Cut between records. Of what comes before the root only the lines are kept: iOS 16 wrote a broken DTD."""
     with member.open() as stream, open_text(stream) as text:
         before, root, rest = text.read(MB).partition("<HealthData")
         if not root:
             raise damaged(member, "is cut off before its first record")
-        waiting = ("\n" * before.count("\n") + root + rest).encode()
-        while more := text.read(MB).encode():
+        waiting = "\n" * before.count("\n") + root + rest
+        while more := text.read(MB):
             progress(f"Reading {member.name}", min(1, stream.tell() / member.size))
-            whole, mark, unfinished = more.rpartition(b"<")
+            whole, mark, unfinished = more.rpartition("<Record " if "<Record " in more else "<")
             if mark:
-                yield _mended(waiting + whole)
+                yield waiting + whole
             waiting = mark + unfinished if mark else waiting + unfinished
             if len(waiting) > LONGEST_TAG:
                 raise damaged(member, "is damaged")
-        yield _mended(waiting)
+        yield waiting
 
 
-def _mended(piece: bytes) -> bytes:
-    return _SECOND_START.sub(rb"\1endDate=", piece.translate(None, ILLEGAL))
+def mended(piece: str) -> bytes:
+    return _SECOND_START.sub(rb"\1endDate=", piece.encode().translate(None, ILLEGAL))

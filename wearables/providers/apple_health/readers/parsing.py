@@ -1,10 +1,11 @@
-"""One pass over the main file, in constant memory. `_start` runs for each of its millions of elements."""
+"""One pass over the main file, in constant memory."""
 
 import time
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Any
 from xml.parsers import expat
 
 import numpy as np
@@ -12,10 +13,10 @@ import numpy as np
 from wearables.basics.text import quoted
 from wearables.basics.zones import zone_names
 from wearables.providers.apple_health.normalize.kinds import KINDS, SLEEP, SLEEP_VALUES, Kind, moment_of
-from wearables.providers.apple_health.normalize.samples import COLUMNS, END, START
+from wearables.providers.apple_health.normalize.samples import COLUMNS, END, START, Samples
 from wearables.providers.apple_health.normalize.workouts import Element, Workout, workouts_in
 from wearables.providers.apple_health.normalize.writers import Writers
-from wearables.providers.apple_health.readers import document
+from wearables.providers.apple_health.readers import bulk, document
 from wearables.providers.apple_health.readers.shelf import Shelf
 from wearables.providers.apple_health.shapes import DAY_S
 from wearables.tasks.running import Progress
@@ -44,7 +45,7 @@ def parse(member: Member, shelf: Shelf, tally: Tally, progress: Progress) -> Par
     reading = _Reading(parsed := Parsed(shelf, tally))
     try:
         for number, piece in enumerate(document.pieces(member, progress), 1):
-            reading.parser.Parse(piece)
+            reading.read(piece)
             if len(parsed.writers) > MOST_WRITERS or reading.held > MOST_IN_A_WORKOUT:
                 raise document.damaged(member, "has more devices, or a larger workout, than any real export")
             if number % PIECES_AT_ONCE == 0:
@@ -71,6 +72,39 @@ class _Reading:
         self._open_run: array[float] | None = None
         """That of the record whose children are being read."""
         self._path: list[Element] = []
+
+    def read(self, piece: str) -> None:
+        if self._path or not self._read_in_bulk(piece):
+            self.parser.Parse(document.mended(piece))
+
+    def _read_in_bulk(self, piece: str) -> bool:
+        """All of it or none. A piece with any oddity is left to the parser, which can name its line."""
+        try:
+            kept = [(each, kind) for each in bulk.batches(piece) if (kind := KINDS.get(each.attributes["type"]))]
+            found = [(batch, kind, self._samples(batch, kind)) for batch, kind in kept]
+        except (KeyError, ValueError):
+            return False
+        for batch, kind, samples in found:
+            self._runs[kind.name, self._writer(batch.attributes, kind.name)].frombytes(samples.tobytes())
+        self._open_run = None
+        self.parser.Parse(b"\n" * piece.count("\n"))
+        return True
+
+    def _samples(self, batch: bulk.Batch, kind: Kind) -> Samples:
+        if kind is SLEEP:
+            values = np.array([SLEEP_VALUES[each or ""] for each in batch.values])
+        else:
+            factor, shift = kind.units[batch.attributes["unit"]]
+            values = np.array([float(each or "") for each in batch.values]) * factor + shift
+        starts, ends = bulk.seconds(batch.starts), bulk.seconds(batch.ends)
+        if not (self._could_last(kind, starts, ends) & kind.could_be(values)).all():
+            raise ValueError
+        zones = [self._zones.get(each, 0) if each else 0 for each in batch.zones]
+        return np.column_stack((starts, ends, values, zones))
+
+    def _could_last(self, kind: Kind, start: Any, end: Any) -> Any:
+        """For numbers and arrays alike."""
+        return (start > EARLIEST) & (start <= end) & (end <= start + kind.longest_s) & (end < self._latest)
 
     def shelve(self, *, is_last: bool = False) -> None:
         parsed = self._parsed
@@ -118,9 +152,9 @@ class _Reading:
             value = SLEEP_VALUES[attributes["value"]] if kind is SLEEP else float(attributes["value"]) * factor + shift
         except (KeyError, ValueError):
             return self._skip(kind.use, attributes, "its date or value cannot be read")
-        if not (EARLIEST < start <= end <= start + kind.longest_s and end < self._latest):
+        if not self._could_last(kind, start, end):
             return self._skip(kind.use, attributes, "its dates cannot be true")
-        if not kind.least <= value <= kind.most:
+        if not kind.could_be(value):
             return self._skip(kind.use, attributes, "its value cannot be true")
         run.extend((start, end, value, 0))
         self._open_run = run
