@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -34,6 +36,17 @@ def test_every_import_in_a_function_holds_the_lock():
         if not any(part in path.as_posix() for part in BEFORE_SERVING)
         for line in unguarded_imports(ast.parse(path.read_text()))
     ] == []
+
+
+def test_a_server_starts_without_the_heavy_libraries():
+    program = (
+        "import sys, config.asgi, config.urls; from wearables.providers.registry import providers; providers();"
+        "print(sorted({'numpy', 'scipy', 'fitdecode', 'PIL', 'matplotlib', 'httpx'} & set(sys.modules)))"
+    )
+
+    loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True)
+
+    assert loaded.stdout.strip() == "['httpx']"
 
 
 def test_all_that_imports_lazily_can_come_first_and_at_once(simulator, cli, operator):

@@ -4,8 +4,8 @@ import math
 import statistics
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from wearables.basics.days import DAY
 from wearables.metrics import Metric
@@ -18,8 +18,7 @@ USUAL_SDS = 2.0
 MAD_TO_SD = 1.4826
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(NamedTuple):
     centre: float
     spread: float
     """Both are of the logarithm where `log_scale` is set."""
@@ -62,11 +61,11 @@ class Baselines:
     def before(self, day: date) -> Baseline | None:
         """From the 60 days before `day`, which is never compared with itself."""
         values = sorted(self._values[bisect_left(self._days, day - WINDOW) : bisect_left(self._days, day)])
-        if len(values) < FEWEST_DAYS:
+        if (count := len(values)) < FEWEST_DAYS:
             return None
-        centre = (values[len(values) // 2] + values[~(len(values) // 2)]) / 2
+        centre = (values[count // 2] + values[~(count // 2)]) / 2
         spread = MAD_TO_SD * _median_distance(values, centre)
-        return Baseline(centre, max(spread, self._least_spread), self._log_scale, len(values))
+        return Baseline(centre, max(spread, self._least_spread), self._log_scale, count)
 
 
 def _median_distance(ordered: list[float], centre: float) -> float:
@@ -75,7 +74,10 @@ def _median_distance(ordered: list[float], centre: float) -> float:
     first, last = 0, len(ordered) - half
     while first < last:
         at = (first + last) // 2
-        first, last = (at + 1, last) if centre - ordered[at] > ordered[at + half] - centre else (first, at)
+        if centre - ordered[at] > ordered[at + half] - centre:
+            first = at + 1
+        else:
+            last = at
     farthest = max(centre - ordered[first], ordered[first + half - 1] - centre)
     if len(ordered) % 2:
         return farthest

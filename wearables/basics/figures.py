@@ -8,8 +8,10 @@ Figures = dict[str, Any]
 def rounded(value: float | None, precision: int = 0) -> float | None:
     if value is None:
         return None
-    number = round(value, precision)
-    return int(number) if number == int(number) else number
+    if not precision:
+        return round(value)
+    whole = int(number := round(value, precision))
+    return whole if number == whole else number
 
 
 def scaled(value: float | None, divisor: float, precision: int = 1) -> float | None:

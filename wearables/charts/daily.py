@@ -102,4 +102,4 @@ def _band(drawn: charts.Panel, span: Span) -> Band:
 
 
 def _column(values: Mapping[date, float], span: Span, precision: int) -> Values:
-    return [rounded(values.get(day), precision) for day in span]
+    return [rounded(value, precision) for value in map(values.get, span)]

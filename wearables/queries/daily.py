@@ -77,15 +77,27 @@ def with_companions(who: Authorised, keys: Sequence[str]) -> Sequence[str]:
     return keys
 
 
-def inventory(who: Authorised, within: Span | None = None) -> dict[str, list[date]]:
+def inventory(who: Authorised) -> dict[str, list[date]]:
     """For each metric that the athlete has, its days."""
     days: dict[str, set[date]] = {}
-    ever = within or Span(date(1900, 1, 1), who.athlete.today())
+    ever = Span(date(1900, 1, 1), who.athlete.today())
     for feed in feeds.ranked(who, ever):
         for day, values in feeds.visible_days(who, feed, ever).items():
             for key in values:
                 days.setdefault(key, set()).add(day)
     return {key: sorted(days[key]) for key in (*CATALOGUE, *sorted(days)) if key in days}
+
+
+def last_days(who: Authorised, span: Span) -> dict[str, date]:
+    """For each metric that the athlete has in `span`, its last day there."""
+    found: dict[str, date] = {}
+    for feed in feeds.ranked(who, span):
+        own: dict[str, date] = {}
+        for day, values in sorted(feeds.visible_days(who, feed, span).items(), reverse=True):
+            if not own.keys() >= values.keys():
+                own = dict.fromkeys(values, day) | own
+        found |= {key: max(day, found.get(key, day)) for key, day in own.items()}
+    return found
 
 
 def has_source(who: Authorised, keys: Sequence[str]) -> bool:

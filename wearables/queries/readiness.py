@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import NamedTuple
 
 from wearables.access import Authorised
 from wearables.analysis import flags, week
@@ -30,8 +31,7 @@ DAYTIME_PULSE = "resting_hr"
 CYCLE_REASON = "the luteal phase of the cycle, which raises temperature and pulse and lowers HRV"
 
 
-@dataclass(frozen=True)
-class Signal:
+class Signal(NamedTuple):
     name: str
     metric: Metric
     source: str

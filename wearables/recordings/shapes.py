@@ -13,6 +13,8 @@ from wearables.providers.records import Day, RemoteId, Shape
 READER = 1
 # From 1980 to 2200.
 EARLIEST, LATEST = 315_532_800, 7_258_118_400
+# Shares of a full recording's `worth`, by which one of an outing's copies is chosen.
+WORTH_OF_A_LISTING, WORTH_WITHOUT_STREAMS = 0.9, 0.3
 Figure = Annotated[float, Field(ge=-1e9, le=1e9)] | None
 
 

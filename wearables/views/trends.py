@@ -43,7 +43,7 @@ class Trends:
 
 def of(card: Card, span: Span, picked: str) -> Trends:
     who = card.standing.who
-    held = daily.inventory(who, span)
+    held = daily.last_days(who, span)
     found = Trends(_offered(who, held))
     panels, notes = _picked(who, found, picked, span) if picked else ([], [])
     if keys := [key for key in _usual_keys(held) if key != found.picked]:
@@ -66,18 +66,18 @@ def of(card: Card, span: Span, picked: str) -> Trends:
     return found
 
 
-def _offered(who: Authorised, held: dict[str, list[date]]) -> dict[str, str]:
+def _offered(who: Authorised, held: dict[str, date]) -> dict[str, str]:
     keys = {*held, *(key for key, derived in DERIVED.items() if derived.inputs[0] in held)}
     keys |= set(VOLUME) if activities.counted_sources(who) else set()
     metrics = [each for each in map(metric_for, keys) if each.is_listed and not each.is_text]
     return {each.key: each.label for each in sorted(metrics, key=lambda each: each.label.casefold())}
 
 
-def _usual_keys(held: dict[str, list[date]]) -> list[str]:
+def _usual_keys(held: dict[str, date]) -> list[str]:
     """A second measure of the pulse only where it goes on after the first, as with a change of device."""
     keys = [key for key in ("total_h", *readiness.SIGNALS["HRV"]) if key in held]
     pulses = [key for key in readiness.SIGNALS["pulse"] if key in held]
-    return keys + pulses[:1] + [key for key in pulses[1:] if (held[key][-1] - held[pulses[0]][-1]).days > 1]
+    return keys + pulses[:1] + [key for key in pulses[1:] if (held[key] - held[pulses[0]]).days > 1]
 
 
 def _picked(who: Authorised, found: Trends, key: str, span: Span) -> tuple[list[charts.Panel], list[str]]:

@@ -2,23 +2,32 @@ from datetime import date
 from functools import partial
 
 from wearables.analysis.nights import NightRecord
+from wearables.basics import lazy
 from wearables.basics.days import DAY
 from wearables.metrics import FITNESS
 from wearables.models import Connection
 from wearables.providers.apple_health import shapes
 from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, RESTING_HR, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
 from wearables.providers.apple_health.normalize import days, nights
-from wearables.providers.apple_health.readers import files, recognising
+from wearables.providers.apple_health.readers import recognising
 from wearables.providers.base import Collection, Files, Provider
 from wearables.providers.records import Facts, Payload, reader
 from wearables.queries import own_fitness
 from wearables.recordings import rows, stored
 from wearables.recordings.shapes import Activity
+from wearables.transfer.archive import Member
+from wearables.transfer.staging import Intake
 
 
 def _night(connection: Connection, day: date, guest: str) -> NightRecord:
     documents = connection.documents.filter(collection=NIGHTS, day__range=(day - DAY, day + DAY), superseded=False)
     return nights.night_record([each.payload for each in documents], connection.athlete.zone, day, guest)
+
+
+def _read(members: list[Member], intake: Intake) -> None:
+    with lazy.importing:
+        from wearables.providers.apple_health.readers import files
+    files.read(members, intake)
 
 
 def _facts(payload: Payload) -> Facts:
@@ -50,7 +59,7 @@ APPLE_HEALTH = Provider(
     files=Files(
         "Apple Health's export",
         recognising.claims,
-        files.read,
+        _read,
         when_missing="has no data from Apple Health: import its export on their page.",
         claims_first=True,
     ),

@@ -15,12 +15,12 @@ from wearables.recordings import shapes
 from wearables.recordings.normalize import figures, fit, repairs, tracks
 from wearables.recordings.normalize.recorded import Recorded, Session, Totals, Unusable
 from wearables.recordings.normalize.track import Track, is_pause
+from wearables.recordings.shapes import WORTH_OF_A_LISTING, WORTH_WITHOUT_STREAMS
 
 # GPX has no timer and no laps, and its distance is only that between positions.
 WORTH = {"fit": 1.1, "tcx": 1.0, "gpx": 0.6}
-WORTH_OF_A_LISTING = 0.9
 WORTH_OF_A_STREAM = {"watts": 0.8, "heartrate": 0.1, "distance": 0.1}
-WORTH_IF_FAULTY, WORTH_WITHOUT_STREAMS = 0.8, 0.3
+WORTH_IF_FAULTY = 0.8
 SHORTEST_BREAK_S = 600
 KINDS: dict[Kind, str] = {"power": "watts", "hr": "heartrate"}
 MOST_OF_A_LAP = 1e7

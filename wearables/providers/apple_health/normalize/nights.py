@@ -10,8 +10,8 @@ from wearables.analysis.nights import SHORTEST_NIGHT_S, TIMING, NightRecord, Sle
 from wearables.basics.days import DAY
 from wearables.metrics import guest_key
 from wearables.providers.apple_health.normalize import placing
+from wearables.providers.apple_health.normalize.course import ASLEEP, STAGES, seconds_in
 from wearables.providers.apple_health.normalize.placing import Device, Placed, Reading, Sleeps
-from wearables.providers.apple_health.normalize.stays import ASLEEP, STAGES, seconds_in
 from wearables.providers.apple_health.shapes import State
 from wearables.providers.records import Payload, Values
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from wearables.analysis.nights import SHORTEST_NIGHT_S
 from wearables.basics.days import DAY
 from wearables.providers.apple_health import shapes
-from wearables.providers.apple_health.normalize.stays import ASLEEP, asleep_between, seconds_in
+from wearables.providers.apple_health.normalize.course import ASLEEP, asleep_between, seconds_in
 from wearables.providers.records import Payload
 
 LONGEST_WAKING_S = 4 * 3600

@@ -1,33 +1,19 @@
 """The export has no nights, only spans of sleep. These are joined into stays in bed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from wearables.providers.apple_health.normalize.course import ASLEEP, STAGES, Course, seconds_in
 from wearables.providers.apple_health.normalize.kinds import STATES
 from wearables.providers.apple_health.normalize.samples import END, START, VALUE, ZONE, Samples, split_by, tidy
-from wearables.providers.apple_health.shapes import LONGEST_STAY_S, State
+from wearables.providers.apple_health.shapes import LONGEST_STAY_S
 from wearables.providers.records import Payload
 
 LONGEST_GAP_S = 3600
 MOST_CHANGES = 10_000
-STAGES: tuple[State, ...] = ("light", "rem", "deep")
-ASLEEP: tuple[State, ...] = ("asleep", *STAGES)
-Course = Sequence[tuple[State, int]]
-
-
-def seconds_in(course: Course, *states: State) -> int:
-    return sum(seconds for state, seconds in course if state in states)
-
-
-def asleep_between(start: int, course: Course) -> tuple[int, int] | None:
-    """From falling asleep to the last waking."""
-    places = [at for at, (state, _) in enumerate(course) if state in ASLEEP]
-    if not places:
-        return None
-    return start + seconds_in(course[: places[0]], *STATES), start + seconds_in(course[: places[-1] + 1], *STATES)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from wearables.providers.apple_health.names import DAYS, NIGHTS, RESTING_HR, VO2_MAX, WEIGHT
-from wearables.providers.apple_health.normalize import kinds, samples, stays
+from wearables.providers.apple_health.normalize import course, kinds, samples, stays
 from wearables.providers.apple_health.normalize.samples import NO_SAMPLES, VALUE, ZONE, Samples
 from wearables.providers.apple_health.readers.parsing import Parsed
 from wearables.providers.apple_health.shapes import DAY_S
@@ -69,7 +69,7 @@ def _stays(parsed: Parsed) -> Parts:
         by_guest[parsed.writers.guest(writer)] += stays.of_one_writer(spans)
     for guest, found in by_guest.items():
         for stay in stays.without_overlaps(found):
-            asleep = stays.asleep_between(stay.start, stay.course)
+            asleep = course.asleep_between(stay.start, stay.course)
             pulse = asleep and stays.pulse_of(of_guest(parsed, kinds.PULSE.name, guest, *asleep), stay.start)
             zone, waking_zone = (parsed.zones[number] for number in stay.zones)
             placed = {"start": stay.start, "zone": zone, "waking_zone": waking_zone if waking_zone != zone else ""}

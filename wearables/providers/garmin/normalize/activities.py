@@ -9,11 +9,12 @@ from datetime import UTC
 from pydantic import ValidationError
 
 from wearables.analysis.sports import family
+from wearables.basics import lazy
 from wearables.providers.garmin.shapes import Activity, Listed
 from wearables.providers.records import Payload, Record
 from wearables.recordings import shapes as recordings
-from wearables.recordings.normalize.activities import WORTH_OF_A_LISTING, WORTH_WITHOUT_STREAMS, records_in
 from wearables.recordings.normalize.sports import known_sport, sport_named
+from wearables.recordings.shapes import WORTH_OF_A_LISTING, WORTH_WITHOUT_STREAMS
 
 MOST_BYTES = 64 * 2**20
 MOST_OFFSET_S = 14 * 3600
@@ -59,6 +60,8 @@ def in_download(content: bytes, remote_id: str) -> list[Record] | str:
         return "its ZIP is damaged"
     if len(data) > MOST_BYTES or (not recordings.is_fit(data) and b"<!ENTITY" in data.replace(b"\0", b"")):
         return "no device writes such a file"
+    with lazy.importing:
+        from wearables.recordings.normalize.activities import records_in
     found = records_in(data, remote_id)
     try:
         for record in [] if isinstance(found, str) else found:

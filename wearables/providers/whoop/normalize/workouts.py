@@ -4,12 +4,12 @@ import re
 import unicodedata
 from datetime import timedelta
 
+from wearables.basics import lazy
 from wearables.basics.text import clean, name_key
 from wearables.providers.records import Payload, TagRow
 from wearables.providers.whoop.normalize.journal import is_about_cycle
 from wearables.providers.whoop.shapes import Workout
 from wearables.recordings.normalize import sports
-from wearables.recordings.normalize.activities import record_of
 from wearables.recordings.normalize.recorded import Recorded, Session, Totals
 
 # WHOOP adds activities every year, so these are words and not whole names.
@@ -51,6 +51,8 @@ def activity(payload: Payload) -> Payload:
         is_indoor=key in _INDOORS,
     )
     offset_s = round((workout.start.utcoffset() or timedelta()).total_seconds())
+    with lazy.importing:
+        from wearables.recordings.normalize.activities import record_of
     record = record_of(Recorded("whoop", device="WHOOP", offset_s=offset_s), session, workout.id)
     assert record is not None
     if workout.max_hr and 1 <= workout.max_hr < 1000:
