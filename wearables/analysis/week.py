@@ -41,4 +41,4 @@ def hrv_until(day: date, nights: Mapping[date, float], metric: Metric) -> Weekly
         return WeeklyHrv(metric, value, None)
     # Overlapping means can be alike by chance, but the true spread is no less than that of independent nights.
     least = nightly.spread / math.sqrt(len(own))
-    return WeeklyHrv(metric, value, replace(normal, spread=max(normal.spread, least)))
+    return WeeklyHrv(metric, value, normal._replace(spread=max(normal.spread, least)))
