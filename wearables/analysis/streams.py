@@ -41,6 +41,16 @@ def summarise(samples: Sequence[Sample], seconds: Sequence[float]) -> Summary | 
     return Summary(mean, min(values), max(values), sum(not sample for sample in samples))
 
 
+def means(samples: Sequence[Sample], seconds: Sequence[float], places: Sequence[int], count: int) -> list[float | None]:
+    """For each of `count` places, the mean of the samples that `places` puts there."""
+    totals, lengths = [0.0] * count, [0.0] * count
+    for sample, weight, place in zip(samples, seconds, places, strict=False):
+        for value in sample:
+            totals[place] += value * weight
+            lengths[place] += weight
+    return [total / length if length else None for total, length in zip(totals, lengths, strict=True)]
+
+
 def slices(times: Sequence[float], most: int) -> tuple[int, list[slice]]:
     """At most `most` runs of samples, each covering the same length of time, and that length."""
     start = min(times)

@@ -1,7 +1,6 @@
 """One activity: its streams along the elapsed time, with its laps."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -35,15 +34,12 @@ def activity_chart(recording: Recording, sport: str, pace: PaceUnit | None, laps
     # A step finer than the samples would draw gaps between them.
     least = max(length / MOST_POINTS, sorted(weights)[int(0.95 * len(weights))])
     width = next((each for each in WIDTHS_S if each >= least), math.ceil(least))
-    seconds, slices = range(0, int(length) + 1, width), defaultdict(list)
-    for at, time in enumerate(times):
-        slices[(time - times[0]) // width * width].append(at)
+    seconds, places = range(0, int(length) + 1, width), [int((time - times[0]) // width) for time in times]
     panels = []
     for name, shown in _streams(sport, pace, streams.summarise(recording.streams.get(SPEED, []), weights)).items():
         if samples := recording.streams.get(name):
-            parts = (slices[start] for start in seconds)
-            means = (streams.summarise([samples[at] for at in part], [weights[at] for at in part]) for part in parts)
-            values = [shown.value(found.mean) if found else None for found in means]
+            means = streams.means(samples, weights, places, len(seconds))
+            values = [None if mean is None else shown.value(mean) for mean in means]
             layer: Layer = {"kind": "line", "label": shown.title, "colour": shown.colour, "values": values}
             is_pace = shown.title == PACE
             panels.append(

@@ -45,13 +45,13 @@ def outline(recording: Recording) -> Outline | None:
     def placed(fix: Fix) -> tuple[float, float]:
         return round(MARGIN + (fix.east_m - west) * scale, 1), round(MARGIN + (north - fix.north_m) * scale, 1)
 
-    drawn = placed(fixes[0])
-    path = ["M{:g} {:g}".format(*drawn)]
+    drawn = fixes[0]
+    path = ["M{:g} {:g}".format(*placed(drawn))]
     for earlier, fix in pairwise(fixes):
         is_gap = fix.time - earlier.time > GAP_S and math.dist(fix[1:], earlier[1:]) > GAP_M
-        if is_gap or math.dist(drawn, placed(fix)) >= LEAST_STEP:
-            drawn = placed(fix)
-            path.append("{}{:g} {:g}".format("M" if is_gap else "L", *drawn))
+        if is_gap or math.dist(drawn[1:], fix[1:]) * scale >= LEAST_STEP:
+            drawn = fix
+            path.append("{}{:g} {:g}".format("M" if is_gap else "L", *placed(drawn)))
     width, height = (round(metres * scale) + 2 * MARGIN for metres in (wide, tall))
     return Outline("".join(path), width, height, placed(fixes[0]), placed(fixes[-1]), round(wide / 1000, 1))
 

@@ -112,8 +112,11 @@ def provenance_of(who: Authorised, connection: Connection, activity: Activity) -
 
 
 def pace_units(who: Authorised) -> PaceUnits:
-    found = (units(each) for each in who.connections if (units := provider_of(each).pace_units))
-    return next(found, PaceUnits())
+    known: PaceUnits | None = who.snapshot.worked_out.get("pace units")
+    if known is None:
+        found = (units(each) for each in who.connections if (units := provider_of(each).pace_units))
+        known = who.snapshot.worked_out["pace units"] = next(found, PaceUnits())
+    return known
 
 
 def particulars(who: Authorised, wanted: Sequence[Activity]) -> dict[int, Particulars]:

@@ -158,11 +158,11 @@ def standings(
     everyone: list[Authorised],
     day_for: Callable[[Authorised], date] | None = None,
     plan_days_for: Callable[[Authorised], Span] | None = None,
-    read_from: date = date.max,
+    shown: Span | None = None,
 ) -> list[Standing]:
     """Those most in need of attention first. By default it is today, and the plan is that of the week before.
 
-    Rows since `read_from` are kept in memory too, for a caller that goes on to read them more than once.
+    The rows that a chart of `shown` needs are kept in memory too, for a caller that goes on to draw one.
     """
     if not everyone:
         return []
@@ -170,7 +170,10 @@ def standings(
     nights = Span(min(days) - (readiness.HISTORY_DAYS + 1) * DAY, max(days))
     plan = Span(min(days) - WEEK_DAYS * DAY, max(days))
     training = plan.padded(events.PAIRED_WITHIN_DAYS)
-    nights, training, plan = (Span(min(each.start, read_from), each.end) for each in (nights, training, plan))
+    if shown:
+        nights = Span(min(nights.start, shown.padded(readiness.HISTORY_DAYS).start), nights.end)
+        training = Span(min(training.start, shown.padded(events.PAIRED_WITHIN_DAYS).start), training.end)
+        plan = Span(min(plan.start, shown.start), plan.end)
     stored.preload(everyone, nights, training, plan)
     needs = [
         (who, daily.needs_of(who.connections, KEYS))

@@ -15,7 +15,7 @@ from wearables.charts.activity import activity_chart
 from wearables.models import Activity, Connection, Event
 from wearables.providers.activities import Interval, Recording
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, activity_figures, events, impossible, one_activity, one_day
+from wearables.queries import activities, activity_figures, events, impossible, one_activity, readiness
 from wearables.sync import demand
 from wearables.views import activity_tables as tables
 from wearables.views.card import tiles
@@ -101,7 +101,9 @@ def _steps(
 
 def _night(who: Authorised, name: str, day: date) -> Figures:
     is_to_come = day > who.athlete.today()
-    signals = [] if is_to_come else one_day.judged(who, day)[0].night.signals
+    signals = (
+        [] if is_to_come else readiness.signals_on(day, readiness.as_preferred(who, readiness.history_until(who, day)))
+    )
     return {
         "title": f"The {name.replace('_', ' ')}",
         "day": day,

@@ -14,7 +14,7 @@ from wearables.models import Athlete, Connection
 from wearables.people import links
 from wearables.people.athletes import edit_athlete
 from wearables.providers.registry import providers
-from wearables.queries import daily, readiness, roles, roster, stored
+from wearables.queries import daily, roles, roster, stored
 from wearables.queries.status import ConnectionStatus
 from wearables.sync import demand, worker
 from wearables.transfer import imports
@@ -68,7 +68,7 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
     if form.is_valid() and form.store():
         return finished(request, "Saved.", athlete)
     chosen, span = chosen_range(request, who)
-    (standing,) = roster.standings([who], read_from=span.padded(readiness.HISTORY_DAYS).start)
+    (standing,) = roster.standings([who], shown=span)
     card = Card(standing)
     # One request for a sync of what is old, where each query would make its own.
     demand.wait_for_recent([(who, daily.needs_of(who.connections, roster.KEYS))])

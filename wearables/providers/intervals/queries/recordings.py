@@ -15,6 +15,8 @@ from wearables.providers.intervals import details, shapes
 from wearables.providers.intervals.normalize import ignored
 from wearables.providers.records import Shape
 
+_NUMBER = (int, float)
+
 
 def intervals(connection: Connection, activity: Activity) -> tuple[list[Interval], list[str]]:
     def read(reply: Any) -> list[Interval]:
@@ -128,7 +130,8 @@ def recording(connection: Connection, activity: Activity) -> Recording:
         name: [_sample(data[index], "heartrate" in name) if index < len(data) else () for _, index in timed]
         for name, data in columns.items()
     }
-    bad_pace = ["pace" in _ignored_between(record, index, index + 1) for _, index in timed]
+    has_parts = bool(record.ignore_parts)
+    bad_pace = [has_parts and "pace" in _ignored_between(record, index, index + 1) for _, index in timed]
     return Recording([time for time, _ in timed], {name: s for name, s in streams.items() if any(s)}, notes, bad_pace)
 
 
@@ -142,5 +145,7 @@ def _without_ignored_parts(stream: shapes.Stream, record: shapes.Activity) -> li
 
 
 def _sample(raw: Any, zero_is_dropout: bool = False) -> Sample:
-    values = raw if isinstance(raw, list) else [raw]
-    return tuple(v for v in values if isinstance(v, int | float) and math.isfinite(v) and (v or not zero_is_dropout))
+    if isinstance(raw, _NUMBER):
+        return (raw,) if math.isfinite(raw) and (raw or not zero_is_dropout) else ()
+    several = (each for each in raw if isinstance(each, _NUMBER)) if isinstance(raw, list) else ()
+    return tuple(value for each in several for value in _sample(each, zero_is_dropout))
