@@ -5,20 +5,27 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise, product
 
 from PIL import Image, ImageDraw, ImageFont
+from PIL.ImageColor import getrgb
 
 Point = tuple[float, float]
 # Pillow smooths no lines, so they are drawn larger and then reduced.
 SCALE = 2
-DASH, GAP = 5, 4
+DASH, GAP, FADES = 5, 4, 8
 BEYOND_ASCII = "°·’…"
+# Latin letters that are no plain letter with an accent.
+RESPELT = str.maketrans("ŁłØøĐđÐðĦħı\u2013\u2014\xa0", "LlOoDdDdHhi-- ") | str.maketrans(
+    {"ß": "ss", "Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", "Þ": "Th", "þ": "th"}
+)
 
 
 def drawable(text: str) -> str | None:
     """Pillow's own font has little beyond ASCII. Accents are dropped, and None stands for a row of empty boxes."""
-    plain = "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
+    plain = "".join(
+        each for each in unicodedata.normalize("NFD", text.translate(RESPELT)) if not unicodedata.combining(each)
+    )
     return plain if all(each in BEYOND_ASCII or " " <= each <= "~" for each in plain) else None
 
 
@@ -59,10 +66,25 @@ class Pen:
     def dot(self, at: Point, colour: str, radius: float) -> None:
         self._draw.circle(_scaled([at])[0], radius * SCALE, colour)
 
-    def png(self) -> bytes:
+    def png(self, inks: Sequence[str], grounds: Sequence[str]) -> bytes:
+        """A palette, of each ink as it fades into each ground, halves the size and saves time."""
         buffer = io.BytesIO()
-        self._image.reduce(SCALE).save(buffer, "png", compress_level=3)
+        indexed = self._image.reduce(SCALE).quantize(palette=_palette(inks, grounds), dither=Image.Dither.NONE)
+        indexed.save(buffer, "png", compress_level=3)
         return buffer.getvalue()
+
+
+def _palette(inks: Sequence[str], grounds: Sequence[str]) -> Image.Image:
+    colours = dict.fromkeys(
+        tuple(
+            round(under + (over - under) * step / FADES)
+            for over, under in zip(getrgb(ink), getrgb(ground), strict=True)
+        )
+        for ink, ground, step in product(inks, grounds, range(FADES + 1))
+    )
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(list(chain.from_iterable(colours)))
+    return palette
 
 
 def width_of(text: str, size: int = 13) -> float:

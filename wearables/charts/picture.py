@@ -43,7 +43,7 @@ def png(chart: Chart, name: str, width: int = WIDTH) -> bytes:
     _legend(pen, chart, legend + LEGEND / 2)
     for row, note in enumerate(chart["notes"], 1):
         pen.text((LEFT, legend + LEGEND / 2 + row * NOTE), note, MUTED)
-    return pen.png()
+    return pen.png([*COLOURS.values(), INK, MUTED], ["white", WASH, GRID])
 
 
 def _across(axis: Axis, width: int) -> Scale:
@@ -91,7 +91,8 @@ def _panel(pen: Pen, panel: Panel, marks: list[Mark], x: Scale, rows: tuple[floa
             pen.shape(upper + lower[::-1], WASH)
     for value, label in panel["ticks"]:
         is_zero = value == 0 and panel["bottom"] < -1
-        pen.line([(LEFT, y(value)), (width - RIGHT, y(value))], COLOURS["grey"] if is_zero else GRID)
+        # On a whole pixel, so that it is sharp.
+        pen.line([(across, round(y(value))) for across in (LEFT, width - RIGHT)], COLOURS["grey"] if is_zero else GRID)
         pen.text((LEFT - 6, y(value)), label, MUTED, anchor="rm")
     for mark in (mark for mark in marks if mark["kind"] not in ("tag", "flag")):
         _rule(pen, mark["kind"], x(mark["at"]), top, bottom)

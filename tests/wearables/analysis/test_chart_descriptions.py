@@ -89,4 +89,4 @@ def test_a_pause_is_a_gap_and_a_stop_has_no_pace():
 
 
 def test_a_picture_drops_accents_and_leaves_out_what_it_cannot_draw():
-    assert [drawable(text) for text in ("Zoë, °C", "王芳")] == ["Zoe, °C", None]
+    assert [drawable(text) for text in ("Zoë, °C", "Łøß Æ", "王芳")] == ["Zoe, °C", "Loss Ae", None]
