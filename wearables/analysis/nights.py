@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
+from wearables.analysis.summary import MINUTES_A_DAY
 from wearables.metrics import Value
 
 Stage = Literal["deep", "light", "rem", "awake"]
@@ -67,7 +68,7 @@ def timing(night: NightRecord, day: date) -> dict[str, Value | None]:
 
 def asleep_span(start: datetime, end: datetime, day: date) -> str:
     """In minutes from the start of `day`, by the local clock."""
-    return ":".join(str((moment.date() - day).days * 1440 + clock_minutes(moment)) for moment in (start, end))
+    return ":".join(str((each.date() - day).days * MINUTES_A_DAY + clock_minutes(each)) for each in (start, end))
 
 
 def clock_minutes(moment: datetime) -> int:

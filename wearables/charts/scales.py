@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from wearables.analysis.pace import clock
+from wearables.analysis.shown import time_of_day
 from wearables.basics.days import Span
 from wearables.charts.description import Axis, Band, Format, Layer, Panel, Tick
 
@@ -88,7 +89,7 @@ def _step(least: float, written_as: Format, *, are_whole: bool) -> float:
 
 def written(value: float, written_as: Format) -> str:
     if written_as == "clock":
-        return "{:02}:{:02}".format(*divmod(round(value) % 1440, 60))
+        return time_of_day(value)
     if written_as == "duration":
         return clock(value)
     return f"{value / 1000:g}k" if abs(value) >= 10_000 else f"{value:g}"
