@@ -1,6 +1,5 @@
 """A table of the days that a filter chooses, in the order asked for, beside the days that it leaves."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -63,12 +62,8 @@ def chosen_table(who: Authorised, daily: Daily, choice: Choice, bucket: Grouping
     return _cut(result, choice, bucket)
 
 
-def _within(series: Series, days: Collection[date]) -> Series:
-    return replace(series, values={day: value for day, value in series.values.items() if day in days})
-
-
 def _statistics(daily: Daily, days: list[date], choice: Choice) -> Result:
-    parts = {key: _within(series, set(days)) for key, series in daily.series.items()}
+    parts = {key: series.within(set(days)) for key, series in daily.series.items()}
     stats = {key: tables.statistics(part) for key, part in parts.items() if part.numbers}
     # A slope through chosen days shows how they were chosen.
     for figures in stats.values() if choice.terms else ():
@@ -88,7 +83,7 @@ def _other_days(daily: Daily, table: DayRows, terms: list[Term], verdicts: dict[
         return None
     unmet = f"not ({filtering.written(term for term in terms if term not in frame)})"
     stats = {
-        key: _beside(_within(series, others), _within(series, matched))
+        key: _beside(series.within(others), series.within(matched))
         for key, series in daily.series.items()
         if not others.isdisjoint(series.numbers)
     }

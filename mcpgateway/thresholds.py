@@ -3,10 +3,10 @@
 from mcpgateway import results
 from mcpgateway.registry import Result
 from wearables.access import Authorised
-from wearables.analysis import loads
+from wearables.analysis import loads, zones
 from wearables.analysis.loads import Setting, Thresholds
 from wearables.people.thresholds import listed
-from wearables.queries import one_activity, scoring, sport_settings
+from wearables.queries import heart_zones, one_activity, scoring, sport_settings
 from wearables.queries.activity_figures import range_text
 from wearables.queries.gaps import Provenance
 
@@ -15,6 +15,7 @@ KEYS: dict[Setting, str] = {
     "threshold_speed": "threshold_pace",
 }
 ORIGINS = {"entry": "entered", "file": "the device's file", "estimate": "an estimate"}
+ORIGINS |= {"source": "{}", "measured": "measured by {}"}
 MOST_ENTRIES = 20
 
 
@@ -29,20 +30,35 @@ def described(who: Authorised, by_sport: dict[str, Thresholds], provenance: Prov
         entries = [words for _, _, words in entered]
         more = f"; and {len(entries) - MOST_ENTRIES} more" if len(entries) > MOST_ENTRIES else ""
         provenance.notes.append(f"Entered: {'; '.join(entries[:MOST_ENTRIES])}{more}.")
+    now = heart_zones.present(who)
+    if now and any(now.of(sport) and heart_zones.is_outranked(known) for sport, known in by_sport.items()):
+        provenance.notes.append(
+            f"An entered heart rate outranks {now.connection.label}'s zones, so hr_zones are not those on the device. "
+            "Remove the entry on the athlete's page to use those."
+        )
     return [_of_sport(who, sport, known) for sport, known in by_sport.items()]
 
 
 def _of_sport(who: Authorised, sport: str, known: Thresholds) -> Result:
     unit = one_activity.pace_units(who).for_any(sport)
+    ranges_of, origins = (
+        loads.zones_of(known),
+        {KEYS[name]: ORIGINS[each.origin].format(each.source) for name, each in known.items()},
+    )
+    if now := heart_zones.present(who):
+        if (own := now.of(sport)) and not heart_zones.is_outranked(known):
+            ranges_of["hr"], origins["hr_zones"] = zones.from_floors(own.floors)[1:], now.named(own)
+        elif "hr" in ranges_of:
+            origins["hr_zones"] = heart_zones.OURS
     return {
         "types": ["all others" if sport == "Other" else sport],
         **{
             KEYS[name]: unit.of(each.value) if name == "threshold_speed" else results.rounded(each.value)
             for name, each in known.items()
         },
-        "from": {KEYS[name]: each.source or ORIGINS[each.origin] for name, each in known.items()},
+        "from": origins,
         **{
             f"{kind}_zones": {f"Z{number}": range_text(kind, bounds, unit) for number, bounds in enumerate(ranges, 1)}
-            for kind, ranges in loads.zones_of(known).items()
+            for kind, ranges in ranges_of.items()
         },
     }

@@ -14,6 +14,7 @@ from wearables.analysis import questions
 from wearables.analysis.regression import Finding, Outcome
 from wearables.basics.days import DAY, Span, intersect
 from wearables.basics.errors import UserError
+from wearables.queries.series import Series
 
 USUAL_DAYS = 28
 PERIODS = ("first_start", "first_end", "second_start", "second_end")
@@ -44,7 +45,7 @@ def compare(call: Call) -> Result:
 
 
 def _over(call: Call, span: Span, question: Callable[[Outcome], Finding], kind: Kind) -> Result:
-    loaded = outcomes.load(call, span)
+    loaded = outcomes.load(call, span, lambda own: not questions.slope(Outcome(own.on_a_line)).shortfall)
     earlier = outcomes.earlier(call.who, loaded, questions.EARLIER_DAYS)
     setting = "At the end of the range against its start"
     asked = [
@@ -73,15 +74,24 @@ def _around(call: Call) -> Result:
     change = read_date("change_date", call["change_date"], today)
     if change > today:
         raise UserError(f"change_date is in the future: for {call.who.athlete}, today is {today}.")
-    loaded = outcomes.load(call, Span(change - days * DAY, min(change + days * DAY, today)))
+
+    def sides_of(series: Series) -> dict[str, Span]:
+        first = change + delay_of(series.metric)
+        return {"before": Span.ending(first - DAY, days), "after": Span(first, min(first + (days - 1) * DAY, today))}
+
+    span = Span(change - days * DAY, min(change + days * DAY, today))
+    loaded = outcomes.load(call, span, lambda own: _has_both(own, sides_of(own)))
     asked = []
     for series, outcome in outcomes.of(call, loaded):
-        first = change + delay_of(series.metric)
-        sides = {"before": Span.ending(first - DAY, days), "after": Span(first, min(first + (days - 1) * DAY, today))}
+        sides = sides_of(series)
         asked.append(Asked(series, questions.step(outcome, sides), f"After {change} against before", "step"))
     loaded.provenance.notes.append(outcomes.ASSOCIATION)
     body = {"change_date": change, "period": results.period(loaded.span), "results": report(asked)}
     return results.answer(call.who, body, loaded.provenance)
+
+
+def _has_both(series: Series, periods: dict[str, Span]) -> bool:
+    return not questions.step(Outcome(series.on_a_line), periods).shortfall
 
 
 def _between(call: Call) -> Result:
@@ -94,8 +104,8 @@ def _between(call: Call) -> Result:
             f"{second}. End one before the other starts."
         )
     earlier, later = sorted((first, second))
-    loaded = outcomes.load(call, Span(earlier.start, later.end))
     periods, setting = {"first": first, "second": second}, f"In {second} against {first}"
+    loaded = outcomes.load(call, Span(earlier.start, later.end), lambda own: _has_both(own, periods))
     kind: Kind = "step" if (later.start - earlier.end).days <= questions.STEP_DAYS else "apart"
     asked = [
         Asked(series, questions.step(outcome, periods), setting, kind) for series, outcome in outcomes.of(call, loaded)

@@ -8,13 +8,14 @@ from mcpgateway.analyses.findings import report
 from mcpgateway.analyses.wording import Asked
 from mcpgateway.registry import Call, Result
 from wearables.analysis import questions
-from wearables.analysis.regression import Week
+from wearables.analysis.regression import Outcome, Week
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.metrics import VOLUME
 from wearables.queries import cycle
 from wearables.queries.causes import LATE_WORKOUT, Cause
 from wearables.queries.conditions import BEDTIME, cause_named, part_of_day
+from wearables.queries.series import Series
 
 ORDINALS = ("second", "third", "fourth", "fifth")
 MOSTLY = 0.6
@@ -23,8 +24,16 @@ MOSTLY = 0.6
 def effect(call: Call) -> Result:
     span, sent = call.past_span, call["lags"]
     around = Span(span.start - (1 if sent is None else max(sent, 1)) * DAY, span.end)
-    cause = cause_named(call.who, call["cause"], around, call["sport_type"])
-    loaded = outcomes.load(call, span, sport_is_used=cause.name == LATE_WORKOUT or not cause.keys.isdisjoint(VOLUME))
+    least_days = questions.DOSE_DAYS_FOR_LAGS if (sent or 1) > 1 else questions.DOSE_DAYS
+    cause = cause_named(call.who, call["cause"], around, call["sport_type"], least_days)
+
+    def is_enough(own: Series) -> bool:
+        lags = _lags(call, cause, part_of_day(own.metric))
+        findings = questions.effect(Outcome(own.on_a_line), cause.by_day, is_yes_no=cause.is_yes_no, lags=lags)
+        return not any(each.shortfall for each in findings)
+
+    sport_is_used = cause.name == LATE_WORKOUT or not cause.keys.isdisjoint(VOLUME)
+    loaded = outcomes.load(call, span, is_enough, sport_is_used=sport_is_used)
     is_cycle = any(
         word in cause.name.lower().replace("=", " ").split() for word in (*cycle.PERIOD_TAGS, "menstrual_phase")
     )

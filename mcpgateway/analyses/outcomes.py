@@ -6,6 +6,7 @@ from datetime import date
 from mcpgateway.registry import Call
 from wearables.access import Authorised
 from wearables.analysis.regression import Outcome
+from wearables.analysis.stretches import SHORTEST_CHANGE_DAYS
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.metrics import FITNESS, VOLUME, metric_for
@@ -24,7 +25,7 @@ ASSOCIATION = (
 )
 
 
-def load(call: Call, span: Span, *, sport_is_used: bool = False) -> Daily:
+def load(call: Call, span: Span, is_enough: devices.Enough, *, sport_is_used: bool = False) -> Daily:
     """`sport_is_used` where sport_type already narrows something else."""
     who = call.who
     keys = known_keys(who, call["metrics"] or [])
@@ -42,12 +43,20 @@ def load(call: Call, span: Span, *, sport_is_used: bool = False) -> Daily:
         keys = list(USUAL_FOR_A_SPORT)
     elif not keys:
         has = daily.without_notes(who, [key for group in USUAL for key in group], span).series
-        keys = [_fullest(group, has) for group in USUAL]
+        keys = [_usual(group, has, is_enough) for group in USUAL]
         measured = [key for key in HRV if key in has and has[key].values and key not in keys]
         if measured and len(roles.devices(who)) > 1:
             call.notes.append(f"{measured[0]} is another device's measure of HRV: pass it in metrics to test it.")
     sport = None if sport_is_used and not set(keys) & set(VOLUME) else call["sport_type"]
-    return devices.one_each(any_metric.load(who, keys, span, sport))
+    return devices.one_each(any_metric.load(who, keys, span, sport), is_enough)
+
+
+def _usual(group: Sequence[str], has: dict[str, Series], is_enough: devices.Enough) -> str:
+    """The fullest, unless its device has given way to one that measures another of the group for long enough."""
+    fullest = _fullest(group, has)
+    ends = {key: max(has[key].values) for key in group if key in has and has[key].values}
+    later = (key for key, end in ends.items() if (end - ends.get(fullest, end)).days >= SHORTEST_CHANGE_DAYS)
+    return next((key for key in later if is_enough(has[key].as_of(ends[key]))), fullest)
 
 
 def _fullest(group: Sequence[str], has: dict[str, Series]) -> str:

@@ -11,7 +11,18 @@ from wearables.basics.days import DAY, Span, intersect
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted, quoted
 from wearables.models import Activity, Connection
-from wearables.queries import activities, daily, events, one_activity, races, roles, scoring, stand_ins, training
+from wearables.queries import (
+    activities,
+    daily,
+    events,
+    heart_zones,
+    one_activity,
+    races,
+    roles,
+    scoring,
+    stand_ins,
+    training,
+)
 from wearables.queries.gaps import Provenance, synced_days_of
 from wearables.queries.series import Daily
 from wearables.queries.training import Totals
@@ -111,7 +122,7 @@ def _totals(call: Call, span: Span, connection: Connection | None) -> tuple[Tota
             detected=[each for each in found.detected if activities.is_of(each, sport)],
         )
         one_activity.add_intensity_mixes(who, whole.recorded)
-        provenance.notes += scoring.notes(whole.recorded)
+        provenance.notes += scoring.notes(whole.recorded) + heart_zones.mix_notes(who, whole.recorded)
     if connection:
         entries, calendar = events.overlapping(who, span)
         provenance.add(calendar)

@@ -13,6 +13,7 @@ from wearables.admin.base import RoleAdmin
 from wearables.basics.text import clean
 from wearables.models import Athlete, Connection, User
 from wearables.providers.registry import apis, providers
+from wearables.queries import remedies
 from wearables.sync.derive import regroup_days
 from wearables.views.forms import NameField, ZoneField, form_page, form_with
 from wearables.views.guards import athletes_on_pages, user_of
@@ -90,8 +91,8 @@ class AthleteAdmin(RoleAdmin):
 
 
 class ConnectionAdmin(RoleAdmin):
-    list_display = ["athlete", "provider", "state", "sharing"]
-    fields = ["athlete", "provider", "account_id", "state", "stored_credentials", "sharing"]
+    list_display = ["athlete", "provider", "condition", "sharing"]
+    fields = ["athlete", "provider", "account_id", "condition", "stored_credentials", "sharing"]
     list_select_related = ["athlete"]
     search_fields = ["athlete__name"]
     ordering = ["athlete__name_key", "-provider"]
@@ -119,6 +120,10 @@ class ConnectionAdmin(RoleAdmin):
         if (connection := self.get_object(request, object_id)) is None:
             raise Http404
         return redirect("erase_connection", connection.athlete.pk, connection.provider)
+
+    @admin.display(description="State", ordering="state")
+    def condition(self, connection: Connection) -> str:
+        return remedies.NEEDS_KEY.capitalize() if remedies.needs_key(connection) else connection.get_state_display()
 
     @admin.display(description="Assistants")
     def sharing(self, connection: Connection) -> str:

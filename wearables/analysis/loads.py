@@ -19,7 +19,7 @@ Positive = Annotated[float, Field(ge=0.001, lt=1e7)]
 Histogram = Annotated[list[Annotated[int, Field(ge=0, lt=10**7)]], Field(max_length=5000)]
 """The lowest value, then the seconds spent at it and at each whole number above. Speed is in cm a second."""
 Setting = Literal["ftp", "threshold_hr", "max_hr", "resting_hr", "threshold_speed"]
-Origin = Literal["entry", "source", "file", "estimate"]
+Origin = Literal["entry", "source", "file", "measured", "estimate"]
 
 PLAUSIBLE: dict[Setting, tuple[float, float]] = {
     **{"ftp": (30, 700), "threshold_speed": (0.3, 7)},
@@ -78,7 +78,7 @@ class Threshold(NamedTuple):
     value: float
     origin: Origin
     source: str = ""
-    """Its label, where that is the origin."""
+    """Its label, where that is the origin, or that of the device that measured it."""
 
 
 Thresholds = Mapping[Setting, Threshold]

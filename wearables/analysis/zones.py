@@ -2,12 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 from typing import Literal
 
 OPEN_TOP = 999
 Kind = Literal["power", "hr", "pace"]
 Range = tuple[float, float | None]
 """None is an open top."""
+Method = Literal["max", "reserve", "threshold"]
+METHODS: dict[Method, str] = {
+    "max": "% of maximum heart rate",
+    "reserve": "% of heart-rate reserve",
+    "threshold": "% of threshold heart rate",
+}
+OF_A_DEVICE, FEWEST_FLOORS, HIGHEST_FLOOR = 5, 3, 250
 
 
 def watts(bounds_pct: Sequence[float], ftp: float) -> list[Range]:
@@ -20,6 +28,18 @@ def beats(bounds: Sequence[float], open_top: float = OPEN_TOP) -> list[Range]:
     """Whole numbers with inclusive bounds, so each zone starts one above the last."""
     lows = [0, *(bound + 1 for bound in bounds)]
     return [(low, None if high >= open_top else high) for low, high in zip(lows, bounds, strict=False)]
+
+
+def sound_floors(given: Sequence[float | None]) -> tuple[int, ...]:
+    """A device's lowest heart rate of each zone, as far as it gives them. None, unless they rise."""
+    floors = tuple(round(each or 0) for each in takewhile(bool, given[:OF_A_DEVICE]))
+    is_whole = len(floors) >= FEWEST_FLOORS and not any(given[len(floors) : OF_A_DEVICE])
+    return floors if is_whole and all(low < high for low, high in pairwise((0, *floors, HIGHEST_FLOOR))) else ()
+
+
+def from_floors(floors: Sequence[int]) -> list[Range]:
+    """The first range is that below zone 1."""
+    return beats([*(floor - 1 for floor in floors), OPEN_TOP])
 
 
 def speeds(bounds_pct: Sequence[float], threshold_mps: float) -> list[Range]:

@@ -11,7 +11,7 @@ from wearables.models.tasks import Task
 from wearables.providers import registry
 
 # Raise this when stored documents come to give other rows: the next start then derives everyone's again.
-DERIVATION = 2
+DERIVATION = 3
 
 
 def current_derivation() -> int:

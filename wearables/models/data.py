@@ -157,7 +157,7 @@ class Activity(DerivedRow):
     """`Measures` as JSON, where load is worked out here. Text, since most readers never look inside."""
 
     # These are set when reading. See `wearables.queries.scoring`.
-    is_scored = fills_stub = False
+    is_scored = fills_stub = is_detected = False
     copies: tuple["Activity", ...] = ()
     score: Score | None = None
     zoned_by: Thresholds = MappingProxyType({})

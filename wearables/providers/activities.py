@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wearables.analysis.loads import Histogram, Setting
 from wearables.analysis.streams import Sample
-from wearables.analysis.zones import Kind, Range
+from wearables.analysis.zones import Kind, Method, Range
 
 MEASURES = {"power": "power", "hr": "heart rate", "pace": "pace and speed", "time": "time"}
 """What an athlete can mark as bad."""
@@ -15,6 +15,17 @@ MEASURES = {"power": "power", "hr": "heart rate", "pace": "pace and speed", "tim
 
 def named(measures: Collection[str]) -> str:
     return ", ".join(noun for measure, noun in MEASURES.items() if measure in measures)
+
+
+@dataclass(frozen=True)
+class DeviceZones:
+    """Heart-rate zones as a device has them. Any part may be unknown."""
+
+    floors: tuple[int, ...] = ()
+    method: Method | None = None
+    seconds: tuple[float, ...] = ()
+    """Of an activity, as its source counted them: below zone 1, then in each."""
+    rests_on: dict[Setting, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,11 @@ class Particulars:
     """Those that were set on its day. No estimate is among them."""
     histograms: dict[Kind, Histogram] = field(default_factory=dict)
     """In place of zones, where those are worked out here."""
+    device_zones: DeviceZones = field(default_factory=DeviceZones)
+    below_hr_zones_s: float | None = None
+    """Where zone 1 has a floor."""
+    hr_zones_from: str = ""
+    """Whose they are, for an athlete who has more than one kind."""
 
 
 class Dated(NamedTuple):

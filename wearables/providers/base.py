@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from wearables.analysis.pace import PaceUnit
     from wearables.analysis.sports import PaceUnits
     from wearables.models import Activity, Event
-    from wearables.providers.activities import Dated, Interval, Particulars, Recording
+    from wearables.providers.activities import Dated, DeviceZones, Interval, Particulars, Recording
     from wearables.queries.efforts import Efforts
     from wearables.queries.series import Days, Series
     from wearables.sync.store import Packed
@@ -51,6 +51,8 @@ class Collection:
     """A file or a sync has all of a day's records, and so replaces that day. Otherwise records are upserted by id."""
     is_detected: bool = False
     """Of activities: the device guessed them, so they are counted apart from recorded training."""
+    detected_by: tuple[str, ...] = ()
+    """Of activities: the guests of which that holds. Their rows have no `Measures`."""
     is_loose: bool = False
     """Of activities: each is a file of its own. Several may be one outing, and a day between two is rest."""
     is_scored_here: bool = False
@@ -211,6 +213,8 @@ class Provider:
     curves: Callable[[Authorised, str | None, str | None, Span], Efforts] | None = None
     """Its own best efforts, given a kind and a sport."""
     thresholds: Callable[[Authorised, Connection, Span], list[Dated]] | None = None
+    heart_zones: Callable[[Authorised, Connection], tuple[dict[str, DeviceZones], date | None]] | None = None
+    """Its device's present ones, by family of sports (empty for any), and the day on which they were fetched."""
     particulars: Callable[[Connection, list[Payload]], list[Particulars]] | None = None
     pace_units: Callable[[Connection], PaceUnits] | None = None
     corrections: Corrections | None = None
@@ -229,6 +233,11 @@ class Provider:
     def only_relays(self) -> bool:
         """Its nights are copies, and it does not say of which device."""
         return bool(self.relays) and not self.has_guests
+
+    @property
+    def is_device(self) -> bool:
+        """It measures nights, where others only pass them on."""
+        return bool(self.in_role("nights")) and not self.only_relays
 
     @property
     def can_be_withheld(self) -> bool:

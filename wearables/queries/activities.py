@@ -1,9 +1,11 @@
 """Activities from every source, each counted once."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
 
 from wearables.access import Authorised, guests
 from wearables.analysis.choosing import Outing, copies
@@ -77,26 +79,36 @@ def provenance_of(
 
 def in_span(who: Authorised, span: Span, *, only: Connection | None = None) -> Activities:
     connections = [only] if only else roles.required(who, "activities")
-    needs, provenance = _needs(who, connections), provenance_of(who, connections, span, is_all=not only)
+    provenance = provenance_of(who, connections, span, is_all=not only)
     found = counted_once(who, connections, span)
     for activity in found:
         activity.name = who.screened(activity.name)
-    guessers = {connection.pk for connection, home in needs if home.is_detected}
-    recorded = [each for each in found if each.connection_id not in guessers]
-    return Activities(recorded, [each for each in found if each.connection_id in guessers], provenance)
+    return Activities(only_recorded(found), [each for each in found if each.is_detected], provenance)
+
+
+def only_recorded(found: list[Activity]) -> list[Activity]:
+    return [each for each in found if not each.is_detected]
+
+
+def rows_of(who: Authorised, sources: Sequence[tuple[Connection, Collection]]) -> QuerySet[Activity]:
+    """Without what their guests only guessed."""
+    rows = guests.readable_activities(who, dict(sources))
+    for connection, home in sources:
+        rows = rows.exclude(connection=connection, device__in=home.detected_by) if home.detected_by else rows
+    return rows
 
 
 def recorded_in(who: Authorised, span: Span) -> list[Activity]:
     """What is stored now. Names are not screened."""
-    return counted_once(who, list(dict(recorders(who))), span)
+    return only_recorded(counted_once(who, list(dict(recorders(who))), span))
 
 
 def only_detected(who: Authorised, span: Span) -> list[Activity]:
     """What a device guessed and nothing recorded, as it is stored now."""
     sources = roles.playing(who, "activities")
-    guessers = {connection.pk for connection, home in sources if home.is_detected}
-    found = distinct_in(who, list(dict(sources)), span) if guessers else []
-    return [each for each in found if each.connection_id in guessers]
+    if not any(home.is_detected or home.detected_by for _, home in sources):
+        return []
+    return [each for each in distinct_in(who, list(dict(sources)), span) if each.is_detected]
 
 
 def detected_note(detected: list[Activity]) -> str:
@@ -131,15 +143,17 @@ def distinct_in(who: Authorised, connections: list[Connection], span: Span) -> l
     """Without the loads that are worked out here."""
     homes = [provider_of(each).in_role("activities") for each in connections]
     if len(connections) == 1 and not any(home.is_loose for home in homes[0]):
-        return stored.activities(who, connections[0], span)
+        return _marked(stored.activities(who, connections[0], span), homes[0])
     rows, outings = [], []
     for place, (connection, own) in enumerate(zip(connections, homes, strict=True)):
-        is_detected, is_loose = any(home.is_detected for home in own), any(home.is_loose for home in own)
+        is_loose = any(home.is_loose for home in own)
         # One outing can fall on either side of midnight by two devices.
-        found = stored.activities(who, connection, span.padded(1))
+        found = _marked(stored.activities(who, connection, span.padded(1)), own)
         for rank, row in enumerate(sorted(found, key=lambda each: -each.measures.worth) if is_loose else found):
             rows.append(row)
-            outings.append(_outing(row, (place, rank * is_loose), is_detected))
+            # A ring's own source comes before its copy among guests.
+            is_guess_of_guest = any(row.device in home.detected_by for home in own)
+            outings.append(_outing(row, (len(connections), 0) if is_guess_of_guest else (place, rank * is_loose)))
     standing_for = copies(outings)
     aliases = {row.known_as: standing_for.get(at, at) for at, row in enumerate(rows) if row.known_as}
     standing_for |= {
@@ -153,13 +167,20 @@ def distinct_in(who: Authorised, connections: list[Connection], span: Span) -> l
     return sorted(found, key=lambda each: (each.start_local, each.remote_id))
 
 
-def _outing(row: Activity, source: tuple[int, int], is_detected: bool) -> Outing:
+def _marked(rows: list[Activity], homes: list[Collection]) -> list[Activity]:
+    are_all, guessers = any(home.is_detected for home in homes), {name for home in homes for name in home.detected_by}
+    for row in rows:
+        row.is_detected = are_all or row.device in guessers
+    return rows
+
+
+def _outing(row: Activity, source: tuple[int, int]) -> Outing:
     length = STUB_LENGTH if row.is_stub else timedelta(0, row.elapsed_s or row.moving_s or row.ignored_s or 60)
     breaks, is_entered = (row.measures.breaks, row.measures.is_entered) if row.measured else ((), False)
     moving = timedelta(0, row.moving_s) if row.moving_s and not breaks else None
     start = datetime.fromisoformat(row.start_local)
     return Outing(
-        source, row.sport, start, row.started_at, length, is_detected, row.is_stub, breaks, moving, is_entered
+        source, row.sport, start, row.started_at, length, row.is_detected, row.is_stub, breaks, moving, is_entered
     )
 
 

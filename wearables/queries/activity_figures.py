@@ -71,6 +71,7 @@ def detail(activity: Activity, more: Particulars, paces: PaceUnits) -> Figures:
         "rpe_1_to_10": rounded(more.rpe),
         "gear": more.gear,
         "minutes_in_zones": _zones(more, paces.for_any(activity.sport)),
+        "hr_zones_from": more.hr_zones_from or None,
         "sweet_spot_min_within_zones": scaled(more.sweet_spot_s, 60),
     }
     return found | {key: None for faulty in activity.impossible or () for key in RESTING_ON.get(faulty, ())}
@@ -102,11 +103,15 @@ def _zones(more: Particulars, unit: PaceUnit) -> Figures:
         known = ranges.get(kind, [])
         return f"Z{index + 1} {range_text(kind, known[index], unit)}" if index < len(known) else f"Z{index + 1}"
 
-    return {
+    found: Figures = {
         kind: {label(kind, index): scaled(seconds, 60) for index, seconds in enumerate(times[kind])}
         for kind in ZONE_KINDS
         if kind in times
     }
+    if more.below_hr_zones_s is not None:
+        bounds = f" {range_text('hr', (0, ranges['hr'][0][0] - 1), unit)}" if ranges["hr"] else ""
+        found["hr"] = {f"Below Z1{bounds}": scaled(more.below_hr_zones_s, 60)} | found["hr"]
+    return found
 
 
 def plan(event: Event, more: Particulars) -> Figures:

@@ -15,7 +15,7 @@ from wearables.basics.text import quoted, suggestion
 from wearables.basics.vocabulary import canonical_key
 from wearables.models import Activity, Event
 from wearables.queries import activity_figures as figures
-from wearables.queries import daily, events, roles, stand_ins
+from wearables.queries import daily, events, heart_zones, roles, stand_ins
 from wearables.queries.gaps import Provenance
 from wearables.queries.one_activity import pace_units, particulars
 
@@ -44,6 +44,7 @@ PLAN = {"plan.name": TEXT, "plan.description": TEXT, **_numbers("plan.moving_min
 ZONES = {f"{kind}_z{zone}_min": NUMBER for kind in figures.ZONE_KINDS for zone in range(1, 11)}
 NIGHT_KEYS = stand_ins.with_all_alike(figures.NIGHT)
 NIGHTS = {f"{night}.{key}": NUMBER for night in figures.NIGHTS_AROUND for key in NIGHT_KEYS}
+ZONES |= {"hr_below_z1_min": NUMBER, "hr_zones_from": TEXT}
 KINDS = USUAL | FURTHER | PLAN | ZONES | NIGHTS
 WHOLES = ("minutes_in_zones", "plan", *figures.NIGHTS_AROUND)
 """Columns that hold several figures, as in `get_activity`."""
@@ -89,9 +90,9 @@ def rows_for(who: Authorised, activities: Sequence[Activity], keys: Sequence[str
     paces, provenance = pace_units(who), Provenance()
     rows = [figures.summary(each, paces) | _plain(each) for each in activities]
     if any(key not in USUAL and key not in CALENDAR for key in keys):
-        _add_details(who, activities, rows, paces, keys)
+        provenance.notes += _add_details(who, activities, rows, paces, keys)
     if any(key.startswith("night_") for key in keys):
-        provenance = _add_nights(who, activities, rows, span)
+        provenance.add(_add_nights(who, activities, rows, span))
     return Rows(
         [{key: None if value == "" else value for key, value in row.items()} for row in rows],
         [{key: None if row.get(key) in ("", SCREENED) else row.get(key) for key in ("type", *keys)} for row in rows],
@@ -111,7 +112,8 @@ def _plain(activity: Activity) -> Figures:
 
 def _add_details(
     who: Authorised, activities: Sequence[Activity], rows: list[Figures], paces: PaceUnits, keys: Sequence[str]
-) -> None:
+) -> list[str]:
+    """Returns notes."""
     found = particulars(who, activities)
     plans = _plans(who) if any(key.startswith("plan") for key in keys) else {}
     for activity, row in zip(activities, rows, strict=True):
@@ -119,12 +121,15 @@ def _add_details(
             continue
         row |= figures.detail(activity, more, paces) | {"race": more.is_race, "indoor": more.is_indoor}
         row["minutes_in_zones"] = row["minutes_in_zones"] or None
+        row["hr_below_z1_min"] = scaled(more.below_hr_zones_s, 60)
         if "description" in keys:
             row["description"] = who.screened(more.description)
         for kind, times in more.zone_times_s.items():
             row |= {f"{kind}_z{zone}_min": scaled(seconds, 60) for zone, seconds in enumerate(times, 1)}
         if event := plans.get(("activity", activity.remote_id)) or plans.get(("event", activity.paired_event_id)):
             _add_whole(row, "plan", figures.plan(event, more))
+    is_zoned = any(key == "minutes_in_zones" or (key in ZONES and key.startswith("hr_")) for key in keys)
+    return heart_zones.list_notes(found[each.pk] for each in activities if each.pk in found) if is_zoned else []
 
 
 def _plans(who: Authorised) -> dict[tuple[str, str], Event]:

@@ -26,6 +26,7 @@ def load(who: Authorised, kind: str | None, sport: str | None, span: Span) -> Ef
     earlier = Span.ending(span.start - DAY, span.days)
     whole = Span(earlier.start, span.end)
     done = activities.distinct_in(who, list(dict(activities.recorders(who))), whole) if own else []
+    done = activities.only_recorded(done)
     if keeper and not any(each.measured for each in done):
         return _of_source(who, keeper, kind, sport, span)
     found = _of_activities(who, done, kind, sport, span, earlier)
@@ -34,7 +35,8 @@ def load(who: Authorised, kind: str | None, sport: str | None, span: Span) -> Ef
     try:
         theirs = _of_source(who, keeper, found.kind, found.sport, span)
     except UserError as error:
-        found = _of_activities(who, activities.distinct_in(who, own, whole), found.kind, found.sport, span, earlier)
+        done = activities.only_recorded(activities.distinct_in(who, own, whole))
+        found = _of_activities(who, done, found.kind, found.sport, span, earlier)
         found.provenance.notes.append(
             f"These bests lack what only {keeper.label} has. {'' if keeper.is_only_history else error}".strip()
         )

@@ -21,7 +21,7 @@ LATE_WORKOUT = "late_workout"
 LATE_HOUR = 20
 SMALL_HOURS_END_MIN = 4 * 60
 SETTLING_MIN = 30
-NOT_WORKOUTS = ("walking", "houseWork", "yardwork")
+NOT_WORKOUTS = ("walking", "Walk", "houseWork", "yardwork")
 UNTAGGED = "Untagged days count as days it did not happen, so forgetting to tag weakens the estimate."
 
 

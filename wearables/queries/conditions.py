@@ -8,6 +8,7 @@ from datetime import date
 
 from wearables.access import Authorised
 from wearables.analysis import filtering
+from wearables.analysis.questions import DOSE_NIGHTS
 from wearables.basics.days import DAY, Span
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted, quoted
@@ -16,7 +17,7 @@ from wearables.queries import activities, any_metric, causes, day_filter, device
 from wearables.queries.causes import LATE_WORKOUT, Cause
 from wearables.queries.derived import DERIVED
 from wearables.queries.keys import known_key
-from wearables.queries.series import Daily
+from wearables.queries.series import Daily, Series
 from wearables.queries.training import Totals
 
 BEDTIME = "bedtime"
@@ -40,7 +41,8 @@ def drop_note_on_today(notes: list[str]) -> None:
     notes[:] = [note for note in notes if not note.endswith(volume.SO_FAR)]
 
 
-def cause_named(who: Authorised, name: str, span: Span, sport: str | None) -> Cause:
+def cause_named(who: Authorised, name: str, span: Span, sport: str | None, least_days: int) -> Cause:
+    """`least_days` is how long one device must have measured a metric for it to be tested as a cause."""
     if causes.tag_key(name) == causes.tag_key(LATE_WORKOUT):
         return causes.late_workouts(who, span, sport)
     tagged = causes.tagged(who, name, span)
@@ -61,7 +63,7 @@ def cause_named(who: Authorised, name: str, span: Span, sport: str | None) -> Ca
         ) from None
     if tagged and not (key == name.lower() and key in CATALOGUE and _has_values(who, key, span)):
         return tagged
-    return _measured(who, key, span, sport)
+    return _measured(who, key, span, sport, least_days)
 
 
 def _has_values(who: Authorised, key: str, span: Span) -> bool:
@@ -120,11 +122,14 @@ def _condition(who: Authorised, where: str, span: Span, sport: str | None) -> Ca
     )
 
 
-def _measured(who: Authorised, key: str, span: Span, sport: str | None) -> Cause:
+def _measured(who: Authorised, key: str, span: Span, sport: str | None, least_days: int) -> Cause:
+    def is_enough(own: Series) -> bool:
+        return len(own.numbers) > DOSE_NIGHTS and (max(own.numbers) - min(own.numbers)).days > least_days
+
     # A night is dated by its morning, but its bedtime belongs to the evening before.
     shift = DAY * (key == BEDTIME)
     span = Span(span.start + shift, min(span.end + shift, who.athlete.today()))
-    loaded = devices.one_each(any_metric.load(who, [key], span, sport if key in VOLUME else None))
+    loaded = devices.one_each(any_metric.load(who, [key], span, sport if key in VOLUME else None), is_enough)
     series = next(iter(loaded.series.values()), None)
     metric = series.metric if series else metric_for(key)
     if metric.is_text:

@@ -1,7 +1,6 @@
 """What a reader must know about each device's share of a table of daily metrics."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import date
 
 from wearables.access import Authorised
@@ -38,7 +37,7 @@ def explain(reading: Reading, name_gaps: bool) -> gaps.Provenance:
         for span in merge(span for share in shares.values() for span in share.spans) or [reading.span]:
             own, read = {key: share.series for key, share in shares.items()}, reading.days(feed)
             if span != reading.span:
-                own, read = {key: _within(each, span) for key, each in own.items()}, read.within(span)
+                own, read = {key: each.within(span) for key, each in own.items()}, read.within(span)
             found = _of_one_device(who, feed.connection, span, homes, own, read, name_gaps)
             if len(worn) > 1 and feed.is_device:
                 found.notes = [note if feed.device in note else f"{feed.device}: {note}" for note in found.notes]
@@ -53,13 +52,6 @@ def explain(reading: Reading, name_gaps: bool) -> gaps.Provenance:
             for feed, days in reading.passed_over.items()
         ]
     return provenance
-
-
-def _within(series: Series, span: Span) -> Series:
-    values = {day: value for day, value in series.values.items() if day in span}
-    return replace(
-        series, values=values, unfinished=series.unfinished.intersection(values), at_edge=series.at_edge & set(values)
-    )
 
 
 def _of_one_device(

@@ -1,7 +1,7 @@
 """Chooses the device that answers for a metric, and those that went before or after it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -15,6 +15,9 @@ from wearables.queries import feeds, roles
 from wearables.queries.feeds import Feed
 from wearables.queries.screening import Screened
 from wearables.queries.series import Daily, Series, joined
+
+Enough = Callable[[Series], bool]
+"""Whether one device's values suffice for a test."""
 
 
 @dataclass(frozen=True)
@@ -121,17 +124,26 @@ class Reading:
         return series
 
 
-def one_each(loaded: Daily) -> Daily:
-    """For tests: each metric keeps the device that has most of its days, and a note names what is left out."""
+def _to_test(whole: Series, is_enough: Enough) -> tuple[Series, str]:
+    """With the reason."""
+    for device in dict.fromkeys(each.device for each in reversed(whole.stretches)):
+        if is_enough(whole.by_device[device]):
+            return whole.by_device[device], "the latest device with enough days"
+    return max(whole.by_device.values(), key=lambda each: len(each.values)), "the device with the most days"
+
+
+def one_each(loaded: Daily, is_enough: Enough) -> Daily:
+    """For tests: each metric keeps one device's days, and a note names what is left out."""
     series, left_out = {}, defaultdict(list)
     for key, whole in loaded.series.items():
-        kept = series[key] = max(whole.by_device.values(), key=lambda each: len(each.values))
+        kept, why = _to_test(whole, is_enough)
+        series[key] = kept
         if others := [each for each in whole.stretches if each.device != kept.device]:
-            left_out[kept.device, ", ".join(dict.fromkeys(each.device for each in others))].append((key, others))
+            left_out[kept.device, why, ", ".join(dict.fromkeys(each.device for each in others))].append((key, others))
     loaded.provenance.notes += [
         f"The device changed, so for {', '.join(key for key, _ in found)} only {device}'s days are tested, and not "
         f"those of {others} ({describe([each.span for each in found[0][1]], most=2)}): a change of device looks like "
-        "a change in the athlete. Nothing can be compared across it."
-        for (device, others), found in left_out.items()
+        f"a change in the athlete. Nothing can be compared across it. {device} is {why}."
+        for (device, why, others), found in left_out.items()
     ]
     return Daily(loaded.span, series, loaded.provenance)

@@ -30,7 +30,7 @@ class Feed:
 
     @property
     def is_device(self) -> bool:
-        return bool(self.provider.in_role("nights")) and not self.provider.only_relays
+        return self.provider.is_device
 
 
 def ranked(who: Authorised, span: Span) -> list[Feed]:

@@ -19,8 +19,8 @@ from wearables.basics.text import quoted
 from wearables.models import Activity, Connection, Document
 from wearables.providers.activities import Particulars, Recording
 from wearables.providers.registry import provider_of
-from wearables.queries import gaps, impossible, roles, scoring, thresholds
-from wearables.queries.activities import STUB_REMEDY, counted_once, in_span, none_in, recorders
+from wearables.queries import gaps, heart_zones, impossible, roles, scoring, thresholds
+from wearables.queries.activities import STUB_REMEDY, counted_once, in_span, none_in, recorders, rows_of
 from wearables.sync import demand
 
 MOST_COPIES = 20
@@ -53,9 +53,13 @@ def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
     )
     if is_by_date := bool(day or activity_id.lower() in ("latest", "last")):
         which = Q(start_local__startswith=str(day)) if day else Q()
-    for sources in (recorders(who), roles.playing(who, "activities")):
+    everything = roles.playing(who, "activities")
+    for sources, readable in (
+        (recorders(who), rows_of(who, recorders(who))),
+        (everything, guests.readable_activities(who, dict(everything))),
+    ):
         connections = {connection.pk: connection for connection, _ in sources}
-        rows = guests.readable_activities(who, connections.values()).filter(which).select_related("document")
+        rows = readable.filter(which).select_related("document")
         # The latest may be a lesser source's copy of one that began a moment earlier.
         for activity in rows.order_by("-start_local")[:MOST_COPIES] if is_by_date else rows.order_by("is_stub", "pk"):
             that_day = counted_once(who, list(connections.values()), Span(activity.day, activity.day))
@@ -121,27 +125,40 @@ def pace_units(who: Authorised) -> PaceUnits:
 
 def particulars(who: Authorised, wanted: Sequence[Activity]) -> dict[int, Particulars]:
     """By activity, for those whose source gives any."""
+    return _with_zones(who, wanted, heart_zones.present(who))
+
+
+def _with_zones(who: Authorised, wanted: Sequence[Activity], now: heart_zones.Present | None) -> dict[int, Particulars]:
     found, own = as_recorded(who, wanted), [each for each in wanted if each.measured]
     history = thresholds.history(who, (each.day for each in own)) if own else None
-    return found | {each.pk: _zoned(history, each, found[each.pk]) for each in own if history and each.pk in found}
+    return found | {each.pk: _zoned(history, each, found[each.pk], now) for each in own if history and each.pk in found}
 
 
-def _zoned(history: thresholds.History, activity: Activity, more: Particulars) -> Particulars:
+def _zoned(
+    history: thresholds.History, activity: Activity, more: Particulars, now: heart_zones.Present | None
+) -> Particulars:
     known = history.all(activity.sport, activity.day, activity.measures)
     used = {name: known[name] for kind, name in loads.ZONED_BY.items() if name in known and more.histograms.get(kind)}
-    activity.zoned_by, ranges = used, loads.zones_of(used)
-    return replace(
+    ranges = loads.zones_of(used)
+    ours = replace(
         more,
         ftp_w=known["ftp"].value if "ftp" in known else None,
         zones=ranges,
         zone_times_s={kind: loads.zone_times(kind, more.histograms[kind], each) for kind, each in ranges.items()},
         thresholds={name: each.value for name, each in known.items() if each.origin != "estimate"},
+        hr_zones_from=heart_zones.OURS if now and "hr" in ranges else "",
     )
+    theirs = heart_zones.in_place(now, activity, ours, known) if now else None
+    activity.zoned_by = {name: each for name, each in used.items() if not (theirs and name == "threshold_hr")}
+    return theirs or ours
 
 
 def add_intensity_mixes(who: Authorised, activities: Sequence[Activity]) -> None:
-    """To those whose zones are worked out here: by power, else heart rate, else pace."""
-    found = particulars(who, own := [each for each in activities if each.measured])
+    """To those whose zones are worked out here: by power, else heart rate, else pace.
+
+    Never by a device's zones: its zone 3 is easy by one of its methods, and moderate by another.
+    """
+    found = _with_zones(who, own := [each for each in activities if each.measured], None)
     for activity in (each for each in own if each.pk in found):
         for kind, seconds in list(found[activity.pk].zone_times_s.items())[:1]:
             activity.intensity_basis, activity.intensity_mix_s = kind, zones.mix(seconds)

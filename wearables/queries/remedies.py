@@ -13,6 +13,7 @@ from wearables.models import Connection
 from wearables.providers.base import Provider
 from wearables.providers.registry import provider_of, providers
 
+NEEDS_KEY = "needs a new key"
 STALE_AFTER = timedelta(hours=3)
 MOST_SPELLED_OUT = 3
 
@@ -65,6 +66,10 @@ def has_personal_key(connection: Connection) -> bool:
     return bool(api and api.personal_key)
 
 
+def needs_key(connection: Connection) -> bool:
+    return connection.state == Connection.State.RECONNECT_NEEDED and has_personal_key(connection)
+
+
 def reconnecting(who: Authorised, connection: Connection) -> str:
     command = connect_command(who, connection.provider)
     if has_personal_key(connection):
@@ -84,8 +89,8 @@ def reconnecting(who: Authorised, connection: Connection) -> str:
 def problem(who: Authorised, connection: Connection) -> str | None:
     """What keeps the whole connection from syncing, with the remedy."""
     remedy = reconnecting(who, connection)
-    if connection.state == Connection.State.RECONNECT_NEEDED and has_personal_key(connection):
-        return f"{connection.label} needs a new key: the last has lapsed or was deleted. Nothing is lost. {remedy}"
+    if needs_key(connection):
+        return f"{connection.label} {NEEDS_KEY}: the last has lapsed or was deleted. Nothing is lost. {remedy}"
     if connection.state == Connection.State.RECONNECT_NEEDED:
         return f"Reconnect needed: {connection.label} no longer accepts this connection. {remedy}"
     if connection.state == Connection.State.DISCONNECTED:

@@ -18,8 +18,7 @@ def connections(who: Authorised, role: Role) -> list[Connection]:
 
 
 def devices(who: Authorised) -> list[Connection]:
-    """The sources of nights that measure them, where others only pass them on."""
-    return [each for each in connections(who, "nights") if not provider_of(each).only_relays]
+    return [each for each in connections(who, "nights") if provider_of(each).is_device]
 
 
 def collections(connection: Connection, *wanted: Role) -> list[str]:

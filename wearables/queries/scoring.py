@@ -86,13 +86,18 @@ def notes(activities: Sequence[Activity]) -> list[str]:
     used = [(sport, each.rests_on) for sport, each in scores] + [(each.sport, each.zoned_by) for each in activities]
     if guessed := estimates(used):
         found.append(f"Load or zones rest on thresholds that are only estimates: {guessed}. {REMEDY}")
+    resting = [known["resting_hr"] for _, known in used if "resting_hr" in known]
+    if measured := [each for each in resting if each.origin == "measured"]:
+        ends = dict.fromkeys(f"{end(each.value for each in measured):.0f}" for end in (min, max))
+        devices = ", ".join(dict.fromkeys(each.source for each in measured))
+        found.append(f"Load takes the resting heart rate measured at the time by {devices}: {' to '.join(ends)} bpm.")
     for kind, noun in BASES.items():
         if thin := [each.remote_id for each in activities if each.measured and kind in each.measures.thin]:
             which = thin[0] if len(thin) == 1 else counted(len(thin), "activity", "activities")
             found.append(f"The {noun} of {which} was recorded for under half of the time, so no load rests on it.")
     if unscored := sum(bool(each.measured) and each.load is None for each in activities):
         found.append(
-            f"{counted(unscored, 'imported activity has', 'imported activities have')} no load, which is not zero "
+            f"{counted(unscored, 'activity has', 'activities have')} no load, which is not zero "
             "load: that needs power, heart rate or a run's or swim's pace, and a threshold that fits it."
         )
     return found

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -46,6 +46,11 @@ class Series:
     stretches: tuple[Stretch, ...] = ()
     """In date order, where the values are of more than one device."""
 
+    def within(self, days: Container[date] | Span) -> "Series":
+        values = {day: value for day, value in self.values.items() if day in days}
+        unfinished, at_edge = self.unfinished.intersection(values), self.at_edge.intersection(values)
+        return replace(self, values=values, unfinished=unfinished, at_edge=at_edge)
+
     @cached_property
     def by_device(self) -> dict[str, "Series"]:
         """What may be compared: each device's values by themselves."""
@@ -53,11 +58,8 @@ class Series:
             return {self.device: self}
         found = {}
         for device, named in {each.device: each for each in self.stretches}.items():
-            spans = [each.span for each in self.stretches if each.device == device]
-            values = {day: value for day, value in self.values.items() if any(day in span for span in spans)}
-            found[device] = replace(
-                self, source=named.source, values=values, device=device, guest=named.guest, stretches=()
-            )
+            own = self.within({day for each in self.stretches if each.device == device for day in each.span})
+            found[device] = replace(own, source=named.source, device=device, guest=named.guest, stretches=())
         return found
 
     def as_of(self, day: date) -> "Series":

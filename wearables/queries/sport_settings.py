@@ -7,7 +7,7 @@ from wearables.analysis.loads import Thresholds
 from wearables.analysis.sports import family
 from wearables.basics.days import Span
 from wearables.models import Activity
-from wearables.queries import activities, extent, one_activity, roles, thresholds
+from wearables.queries import activities, extent, heart_zones, one_activity, roles, thresholds
 
 SPORTS = ("Ride", "Run", "Swim")
 
@@ -23,12 +23,13 @@ def in_force(who: Authorised) -> dict[str, Thresholds]:
     today, rows = who.athlete.today(), guests.readable_activities(who, who.connections).exclude(measured="")
     last_days = {family(sport): day for sport, day in rows.order_by("day").values_list("sport", "day")}
     found: dict[str, Thresholds] = {}
+    zoned = device.by_family if (device := heart_zones.present(who)) else {}
     for sport in (*SPORTS, "Other"):
         last = last_days.get(family(sport), today if sport != "Other" else max(last_days.values(), default=today))
         then, now = (thresholds.history(who, [day]).all(sport, day) for day in (last, today))
         own = {**then, **now}
         is_wanted = sport == "Other" or family(sport) in last_days or {"ftp", "threshold_speed"} & set(own)
-        if own and is_wanted:
+        if (own and is_wanted) or ("" if sport == "Other" else family(sport)) in zoned:
             found[sport] = own
     return found
 

@@ -62,9 +62,16 @@ class ConnectionStatus:
 
     @property
     def label(self) -> str:
-        if self.state == "reconnect_needed" and remedies.has_personal_key(self.connection):
-            return "Needs a new key"
-        return STATE_LABELS[self.state]
+        return self.word.capitalize() if self.needs_key else STATE_LABELS[self.state]
+
+    @property
+    def needs_key(self) -> bool:
+        return self.is_readable and remedies.needs_key(self.connection)
+
+    @property
+    def word(self) -> str:
+        """As commands print it. Scripts may match the other states by name."""
+        return remedies.NEEDS_KEY if self.needs_key else self.state
 
 
 def statuses(who: Authorised) -> list[ConnectionStatus]:

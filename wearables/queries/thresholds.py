@@ -1,5 +1,9 @@
-"""The thresholds that held on a day: the athlete's own entry, else a source's, else a file's, else an estimate."""
+"""The thresholds that held on a day: the athlete's own entry, else a source's, else a file's, else an estimate.
 
+A resting heart rate that a device measured comes before the one that is assumed.
+"""
+
+import statistics
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,13 +16,18 @@ from wearables.analysis.loads import OF_THE_HEART, Measures, Setting, Threshold,
 from wearables.analysis.sports import family
 from wearables.basics import fast_json
 from wearables.basics.days import DAY, Span
+from wearables.metrics import GUEST_MARK
 from wearables.providers.activities import Dated
 from wearables.providers.registry import provider_of
+from wearables.queries import roles, stored
 
 # An estimate also looks ahead, or the first activity of all would be its own measure.
 BEHIND, AHEAD = 365 * DAY, 90 * DAY
 # An entered FTP is for cycling, and an entered pace for running.
 ENTERED_FOR: dict[Setting, str] = {"ftp": "ride", "threshold_speed": "run"}
+# The days behind and ahead whose resting heart rates count: the second only where the first has too few.
+RESTING_WINDOWS = ((27 * DAY, 0 * DAY), (90 * DAY, 28 * DAY))
+FEWEST_RESTING = 3
 Key = tuple[Setting, str]
 """With a family of sports, or none where it holds for all."""
 
@@ -83,6 +92,31 @@ class History:
         daily = {each[:3]: each for each in sorted(suggested, key=lambda each: each.value)}
         return _timelines(settings), _timelines(daily.values())
 
+    @cached_property
+    def _resting(self) -> dict[str, Timeline]:
+        """By device, the best ranked first, and guests last."""
+        who, (behind, ahead) = self._who, RESTING_WINDOWS[-1]
+        span, (low, high) = Span(self.span.start - behind, self.span.end + ahead), loads.PLAUSIBLE["resting_hr"]
+        found = {}
+        for connection in (each for each in roles.devices(who) if provider_of(each).collection_of("resting_hr")):
+            days = stored.days(who, connection, span)
+            for key in sorted(set[str]().union(*days.values())):
+                metric, _, guest = key.partition(GUEST_MARK)
+                if metric == "resting_hr" and (not guest or guests.may_read(who, connection, guest)):
+                    values = ((day, row.get(key)) for day, row in days.items())
+                    found[guest, connection.label] = Timeline(
+                        (day, bpm) for day, bpm in values if isinstance(bpm, int | float) and low <= bpm <= high
+                    )
+        ordered = sorted(found, key=lambda each: bool(each[0]))
+        return {" via ".join(filter(None, each)): found[each] for each in ordered}
+
+    def _measured_resting(self, day: date) -> Threshold | None:
+        for behind, ahead in RESTING_WINDOWS:
+            for device, readings in self._resting.items():
+                if len(values := readings.between(day - behind, day + ahead)) >= FEWEST_RESTING:
+                    return Threshold(round(statistics.median(values)), "measured", device)
+        return None
+
     def one(self, setting: Setting, sport: str, day: date, own: Measures | None = None) -> Threshold | None:
         key = _key(setting, kin := family(sport))
         if value := self._entered[key].latest(day):
@@ -92,6 +126,8 @@ class History:
                 return Threshold(value, "source", label)
         if value := (own and own.settings.get(setting)) or self._recorded[0][key].latest(day, day - BEHIND):
             return Threshold(value, "file")
+        if setting == "resting_hr":
+            return self._measured_resting(day)
         value = loads.estimate(setting, self._recorded[1][key].between(day - BEHIND, day + AHEAD))
         return Threshold(value, "estimate") if value else None
 

@@ -111,7 +111,7 @@ def _by_day(key: str, chosen: list[Activity], covered: list[Span]) -> tuple[dict
 
 def _covered(who: Authorised, sources: Needs, span: Span, provenance: gaps.Provenance) -> list[Span]:
     """The days on which no activity means rest."""
-    rows = guests.readable_activities(who, dict(sources))
+    rows = activities.rows_of(who, sources)
     firsts = dict(rows.values_list("connection").annotate(Min("day")))
     if not firsts:
         provenance.notes.append("No activity is stored, so no day counts as rest.")
@@ -140,7 +140,7 @@ def _has_ever_done(who: Authorised, sources: Needs, sport: str, provenance: gaps
 def inventory(who: Authorised) -> dict[str, list[date]]:
     """For each figure that some activity has, the days on which it is known."""
     sources = activities.counted_sources(who)
-    done = list(guests.readable_activities(who, dict(sources)))
+    done = list(activities.rows_of(who, sources))
     if not done:
         return {}
     covered = _covered(who, sources, Span(min(each.day for each in done), who.athlete.today()), gaps.Provenance())

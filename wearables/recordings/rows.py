@@ -4,10 +4,11 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 
 from wearables.analysis.loads import plausible
+from wearables.analysis.zones import sound_floors
 from wearables.basics import fast_json
 from wearables.basics.text import clean
 from wearables.models import Connection
-from wearables.providers.activities import Particulars
+from wearables.providers.activities import DeviceZones, Particulars
 from wearables.providers.records import ActivityRow, Payload
 from wearables.recordings import shapes
 
@@ -60,4 +61,10 @@ def _particulars(record: shapes.Activity) -> Particulars:
         description=clean(record.description, 1000),
         notes=["GPX has no timer, so its time includes stops."] if record.file == "gpx" else [],
         histograms=record.histograms | {"hr": record.measures.pulses},
+        device_zones=device_zones(record),
     )
+
+
+def device_zones(record: shapes.Activity) -> DeviceZones:
+    floors, seconds = sound_floors(record.hr_floors), tuple(record.hr_zones_s)
+    return DeviceZones(floors, record.hr_method, seconds if len(seconds) == len(floors) + 1 > 1 else ())

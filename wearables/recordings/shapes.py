@@ -6,11 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from wearables.analysis.loads import Histogram, Measures
-from wearables.analysis.zones import Kind
+from wearables.analysis.zones import Kind, Method
 from wearables.providers.records import Day, RemoteId, Shape
 
 # Raise this when a file comes to give another record: importing it again then reads it again.
-READER = 1
+READER = 2
 # From 1980 to 2200.
 EARLIEST, LATEST = 315_532_800, 7_258_118_400
 # Shares of a full recording's `worth`, by which one of an outing's copies is chosen.
@@ -58,6 +58,10 @@ class Activity(Shape):
     decoupling_pct: Figure = None
     rpe: Figure = None
     feel: int | None = None
+    hr_floors: list[int] = []
+    """Of the heart-rate zones that the device was set to."""
+    hr_zones_s: list[Annotated[float, Field(ge=0, le=1e9)]] = []
+    hr_method: Method | None = None
     histograms: dict[Kind, Histogram] = {}
     measures: Measures = Measures()
 

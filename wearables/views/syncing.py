@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from wearables.models import Connection
+from wearables.queries import remedies
 from wearables.sync import manual, worker
 
 CANNOT_SYNC: dict[str, str] = {
@@ -16,6 +17,8 @@ CANNOT_SYNC: dict[str, str] = {
 
 
 def _obstacle(connection: Connection) -> str | None:
+    if remedies.needs_key(connection):
+        return f"{remedies.NEEDS_KEY} before it can sync"
     if connection.state in CANNOT_SYNC:
         return CANNOT_SYNC[connection.state]
     if connection.rate_limited and connection.is_paused and connection.paused_until:

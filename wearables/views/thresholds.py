@@ -16,7 +16,7 @@ from wearables.views.forms import errors_on, finished, form_page, posted
 from wearables.views.guards import about_athlete
 
 HINTS = {"ftp": "In watts, for cycling.", "threshold_speed": "For running, as 4:30 a kilometre or 7:15/mi."}
-DONE = "Loads, zones and fitness from activity files follow at once."
+DONE = "Loads, zones and fitness that are worked out here follow at once."
 
 
 class ThresholdsForm(forms.Form):
@@ -47,7 +47,7 @@ def context_for(who: Authorised) -> dict[str, Any]:
         f"{scoring.NAMES[name]} {scoring.written(name, each.value, sport)}": None
         for sport, known in by_sport.items()
         for name, each in known.items()
-        if each.origin in ("source", "file")
+        if each.origin in ("source", "file", "measured")
     }
     return {
         "given_thresholds": ", ".join(given),

@@ -18,14 +18,15 @@ from wearables.queries.gaps import Provenance
 @tool("Profile", ATHLETE)
 def get_athlete_profile(call: Call) -> Result:
     """Use for an athlete's name, time zone, weight and connected sources."""
-    who, athlete = call.who, call.who.athlete
+    who, athlete, statuses = call.who, call.who.athlete, status.statuses(call.who)
     body: Result = {
         "display_name": athlete.display_name,
         "timezone": athlete.zone.key + (" (only the server's fallback)" if athlete.zone_is_fallback else ""),
         "today": athlete.today(),
-        "sources": {each.connection.source: each.state for each in status.statuses(who)},
+        "sources": {each.connection.source: each.state for each in statuses},
     }
     entered, provenance = _entered(who) if _is_linked(who) else ({}, Provenance())
+    provenance.notes += [each.problems[0] for each in statuses if each.needs_key]
     return results.answer(who, results.compact(body | entered), provenance)
 
 

@@ -53,7 +53,7 @@ def test_load_is_from_power_else_heart_rate_else_pace_and_none_is_not_zero(sam, 
         [56, "pace"],
         [None, None],
     ]
-    assert ("1 imported activity has no load" in notes(answer), "estimate" in notes(answer)) == (True, False)
+    assert ("1 activity has no load, which is not zero" in notes(answer), "estimate" in notes(answer)) == (True, False)
     daily = ask.call("get_metrics", metrics="load,ctl", days_back=6)
     assert [column(daily, "load")[str(sam.day(ago))] for ago in (5, 2, 1)] == [128, 0, None]
     assert "The series lacks f" in notes(daily)

@@ -87,7 +87,7 @@ class Command(BaseCommand):
                 who.athlete.name,
                 who.athlete.display_name,
                 describe_zone(who.athlete),
-                ", ".join(f"{status.connection.label}: {status.state}" for status in statuses(who)) or "none",
+                ", ".join(f"{status.connection.label}: {status.word}" for status in statuses(who)) or "none",
             )
             for who in chosen_athletes(None)
         ]
@@ -108,7 +108,7 @@ class Command(BaseCommand):
             self.say(words)
         for status in statuses(who):
             choice = "shared" if status.connection.shared else "not shared"
-            self.say(f"{status.connection.label}: {status.state}, {choice} with assistants")
+            self.say(f"{status.connection.label}: {status.word}, {choice} with assistants")
             if (extent := status.extent).days:
                 self.say(f"  Days with data: {extent.days:,}, from {extent.first_day} to {extent.last_day}")
             self.say(f"  Last synced: {athlete.local_minute(status.synced_at) if status.synced_at else 'never'}")

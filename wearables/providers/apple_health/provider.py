@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -8,15 +9,17 @@ from wearables.metrics import FITNESS
 from wearables.models import Connection
 from wearables.providers.apple_health import shapes
 from wearables.providers.apple_health.names import DAYS, EXPORTS, NIGHTS, RESTING_HR, SOURCE, VO2_MAX, WEIGHT, WORKOUTS
-from wearables.providers.apple_health.normalize import days, nights
+from wearables.providers.apple_health.normalize import days, nights, writers
 from wearables.providers.apple_health.readers import recognising
 from wearables.providers.base import Collection, Files, Provider
-from wearables.providers.records import Facts, Payload, reader
+from wearables.providers.records import ActivityRow, Facts, Payload, reader
 from wearables.queries import own_fitness
 from wearables.recordings import rows, stored
 from wearables.recordings.shapes import Activity
 from wearables.transfer.archive import Member
 from wearables.transfer.staging import Intake
+
+GUESSERS = (writers.OURA,)
 
 
 def _night(connection: Connection, day: date, guest: str) -> NightRecord:
@@ -28,6 +31,12 @@ def _read(members: list[Member], intake: Intake) -> None:
     with lazy.importing:
         from wearables.providers.apple_health.readers import files
     files.read(members, intake)
+
+
+def _row(payload: Payload) -> ActivityRow:
+    """A ring's workout has no load and shows no threshold, as when it comes from the ring's own source."""
+    row = rows.activity(payload)
+    return replace(row, measured="") if row.device in GUESSERS else row
 
 
 def _facts(payload: Payload) -> Facts:
@@ -45,8 +54,8 @@ _COLLECTIONS = (
                is_placed_by_zone=True),
     *(Collection(name, noun, _read_day, (key,), partial(days.latest, key), is_placed_by_zone=True, occasional=True)
       for name, noun, key in ((WEIGHT, "weight", "weight_kg"), (VO2_MAX, "VO2 max", "vo2_max"))),
-    Collection(WORKOUTS, "workout", reader(Activity), FITNESS, row=rows.activity, role="activities", rank=30,
-               occasional=True, is_loose=True, is_scored_here=True),
+    Collection(WORKOUTS, "workout", reader(Activity), FITNESS, row=_row, role="activities", rank=30,
+               occasional=True, is_loose=True, is_scored_here=True, detected_by=GUESSERS),
     Collection(EXPORTS, "export", reader(shapes.Export), facts=_facts, dated=False, occasional=True),
 )
 # fmt: on

@@ -1,7 +1,7 @@
 from datetime import date
 
 from wearables.providers.base import Api, Provider
-from wearables.providers.garmin import account, fetching, queries
+from wearables.providers.garmin import account, fetching, queries, zones
 from wearables.providers.garmin.collections import COLLECTIONS
 
 GARMIN = Provider(
@@ -15,7 +15,8 @@ GARMIN = Provider(
     night=queries.night,
     streams=queries.streams,
     laps=queries.laps,
-    thresholds=queries.thresholds,
+    thresholds=zones.thresholds,
+    heart_zones=zones.present,
     particulars=queries.particulars,
     corrections=queries.CORRECTIONS,
 )

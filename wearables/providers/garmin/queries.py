@@ -4,12 +4,11 @@ from dataclasses import replace
 from datetime import date
 
 from wearables.access import Authorised
-from wearables.analysis import loads
 from wearables.analysis.nights import NightRecord
-from wearables.basics.days import DAY, Span
+from wearables.basics.days import Span
 from wearables.models import Activity, Connection
-from wearables.providers.activities import Dated, Interval, Particulars, Recording
-from wearables.providers.garmin import curves, shapes
+from wearables.providers.activities import Interval, Particulars, Recording
+from wearables.providers.garmin import curves, shapes, zones
 from wearables.providers.garmin.normalize import activities, daily
 from wearables.providers.records import ActivityRow, Payload
 from wearables.queries import own_fitness
@@ -17,7 +16,6 @@ from wearables.queries.series import Series
 from wearables.recordings import rows, stored
 
 NO_TIMELINE = "Garmin's API gives each stage's total, and no timeline of stages or of the pulse."
-FAMILIES = {"DEFAULT": "", "RUNNING": "run", "CYCLING": "ride", "SWIMMING": "swim"}
 NEARLY_WHOLE_DAY_H = 23
 
 
@@ -42,7 +40,12 @@ def particulars(connection: Connection, payloads: list[Payload]) -> list[Particu
     records = list(map(shapes.Activity.model_validate, payloads))
     shared = rows.particulars(connection, list(map(activities.as_recording, records)))
     return [
-        replace(more, notes=more.notes + activities.notes(each), is_race=_is_race(each.listed))
+        replace(
+            more,
+            notes=more.notes + activities.notes(each),
+            is_race=_is_race(each.listed),
+            device_zones=zones.of_activity(each),
+        )
         for each, more in zip(records, shared, strict=True)
     ]
 
@@ -62,24 +65,6 @@ def streams(connection: Connection, activity: Activity) -> Recording:
 def laps(connection: Connection, activity: Activity) -> tuple[list[Interval], list[str]]:
     found, notes = stored.laps(connection, activity)
     return found, notes + _notes_on(activity)
-
-
-def thresholds(who: Authorised, connection: Connection, span: Span) -> list[Dated]:
-    """Garmin gives only today's. They hold after the last file that says what the device was set to then."""
-    found = []
-    for document in connection.documents.filter(collection="zones", remote_id__in=FAMILIES):
-        zones = shapes.Zones.model_validate(document.payload)
-        given = loads.plausible(
-            {
-                "threshold_hr": zones.lactate_threshold_heart_rate_used,
-                "max_hr": zones.max_heart_rate_used,
-                "resting_hr": zones.resting_heart_rate_used,
-            }
-        )
-        found += [Dated(name, FAMILIES[zones.id], date.min, value) for name, value in given.items()]
-    days = Activity.objects.filter(connection=connection).order_by("-day").values_list("day", flat=True)
-    last = {name: days.filter(measured__contains=f'"{name}"').first() for name in {each.setting for each in found}}
-    return [each._replace(since=day + DAY) if (day := last[each.setting]) else each for each in found]
 
 
 def _unfinished_day(who: Authorised, connection: Connection, span: Span, own: list[Series]) -> list[str]:

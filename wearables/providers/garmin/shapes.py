@@ -109,6 +109,12 @@ class Zones(Camel):
     max_heart_rate_used: Measured = None
     resting_heart_rate_used: Measured = None
     lactate_threshold_heart_rate_used: Measured = None
+    training_method: str | None = None
+    zone1_floor: Measured = None
+    zone2_floor: Measured = None
+    zone3_floor: Measured = None
+    zone4_floor: Measured = None
+    zone5_floor: Measured = None
 
 
 class Profile(Camel):
@@ -140,6 +146,11 @@ class Listed(Camel):
     max_hr: Measured = Field(None, alias="maxHR")
     avg_power: Measured = None
     norm_power: Measured = None
+    zone1_s: Measured = Field(None, alias="hrTimeInZone_1")
+    zone2_s: Measured = Field(None, alias="hrTimeInZone_2")
+    zone3_s: Measured = Field(None, alias="hrTimeInZone_3")
+    zone4_s: Measured = Field(None, alias="hrTimeInZone_4")
+    zone5_s: Measured = Field(None, alias="hrTimeInZone_5")
 
 
 class Activity(Shape):

@@ -68,12 +68,20 @@ def record_of(recorded: Recorded, session: Session, remote_id: str) -> Record | 
         **{"rpe": session.rpe, "feel": session.feel, "temperature_c": track.mean("temp")},
         **{key: value for key, value in asdict(totals).items() if key not in ("start", "normalized_watts")},
         **{"grade_adjusted_mps": adjusted, "decoupling_pct": figures.decoupling_pct(track, output)},
+        **{"hr_floors": list(session.hr_floors), "hr_method": session.hr_method},
+        "hr_zones_s": _zone_times(session, totals),
         "histograms": {"power": [] if track.is_thin("watts") else figures.histogram(track, "watts"), "pace": speeds},
         "measures": asdict(replace(_measures(recorded, session, track, totals, fault), level_mps=adjusted or speed)),
     }
     detail = {"streams": _streams(recorded, track, totals.start), "laps": _laps(session, track, totals.start)}
     details = {f"recording {remote_id}": zlib.compress(orjson.dumps(detail))}
     return Record(remote_id, shapes.day_of(totals.start, recorded.offset_s), _tidied(payload), details=details)
+
+
+def _zone_times(session: Session, totals: Totals) -> list[float]:
+    """None where they are of more than this outing, as when a file was split."""
+    is_own = 0 < sum(session.hr_zones_s) <= (totals.elapsed_s or 0) + fit.SLACK_S
+    return [round(each) for each in session.hr_zones_s] if is_own else []
 
 
 def _tidied(value: Any) -> Any:

@@ -11,8 +11,9 @@ import numpy as np
 
 from wearables.analysis import loads
 from wearables.analysis.sports import family
+from wearables.analysis.zones import OF_A_DEVICE, Method, sound_floors
 from wearables.basics.text import clean
-from wearables.recordings.normalize.fit_messages import Message, Messages, messages_in
+from wearables.recordings.normalize.fit_messages import Message, Messages, messages_in, numbers
 from wearables.recordings.normalize.recorded import Point, Recorded, Session, Totals, Unusable
 from wearables.recordings.normalize.sports import sport_named
 
@@ -21,6 +22,7 @@ SINCE_POWER_ON_BELOW = 0x10000000
 MOST_OFFSET_S, OFFSET_STEP_S = 14 * 3600, 900
 SLACK_S = 60
 INDOORS = {"indoor_cycling", "spin", "treadmill", "indoor_running", "indoor_rowing", "virtual_activity", "lap_swimming"}
+METHODS: dict[str, Method] = {"percent_max_hr": "max", "percent_hrr": "reserve", "percent_lthr": "threshold"}
 
 
 def read(content: bytes) -> Recorded:
@@ -95,11 +97,25 @@ def _session(found: Messages, message: Message) -> Session:
         }
     )
     session = Session(sport, _totals(message), is_indoor=kind in INDOORS, settings=settings)
+    for zoned in found.by_name["time_in_zone"]:
+        if zoned.get("reference_index", 0) == message.get("message_index", 0):
+            _add_zones(session, zoned)
     if (rpe := _number(message, "workout_rpe")) and rpe <= 100:
         session.rpe = rpe / 10
     if message.get("workout_feel") in (0, 25, 50, 75, 100):
         session.feel = 5 - int(message["workout_feel"]) // 25
     return session
+
+
+def _add_zones(session: Session, message: Message) -> None:
+    """Five zones have six upper bounds, since the first is that of the time below zone 1."""
+    bounds, seconds = (numbers(message.get(name)) for name in ("hr_zone_high_boundary", "time_in_hr_zone"))
+    if len(bounds) != OF_A_DEVICE + 1 or not (floors := sound_floors(bounds)):
+        return
+    session.hr_floors, session.hr_method = floors, METHODS.get(_word(message, "hr_calc_type"))
+    if len(seconds) > OF_A_DEVICE:
+        # The last is the time above the maximum.
+        session.hr_zones_s = (*seconds[:OF_A_DEVICE], sum(seconds[OF_A_DEVICE:]))
 
 
 def _laps(found: Messages, session: Session, *, is_alone: bool) -> list[Totals]:

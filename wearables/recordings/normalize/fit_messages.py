@@ -43,15 +43,17 @@ class Messages:
             if "time" in (point := _point(message)):
                 add_point(self.points, point)
         elif message.name == "hrv" and self.points and len(self.beats) < MOST_POINTS:
-            seconds = _numbers(message.get_value("time", fallback=None))
+            seconds = numbers(message.get_value("time", fallback=None))
             self.beats.append((self.points[-1]["time"], [round(1000 * each) for each in seconds if 0 < each < 60]))
         elif message.name == "hr" and len(self.strap) < 3 * MOST_POINTS:
             # The first of a run counts from the strap's own start, and only anchors the rest.
             times = [each.value for each in message.fields if each.name == "event_timestamp" and not each.field_def]
             self.strap += zip(
-                _numbers(tuple(times)), _numbers(message.get_value("filtered_bpm", fallback=None)), strict=False
+                numbers(tuple(times)), numbers(message.get_value("filtered_bpm", fallback=None)), strict=False
             )
-        elif message.name in KEPT:
+        elif message.name in KEPT or (
+            message.name == "time_in_zone" and message.get_value("reference_mesg", fallback=None) == "session"
+        ):
             self._keep(message)
 
     def _keep(self, message: Any) -> None:
@@ -64,7 +66,7 @@ class Messages:
         self.by_name[message.name].append(values)
 
 
-def _numbers(value: object) -> list[float]:
+def numbers(value: object) -> list[float]:
     values = value if isinstance(value, tuple) else (value,)
     return [each for each in values if isinstance(each, (int, float)) and math.isfinite(each)]
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from wearables.analysis.loads import Setting
+from wearables.analysis.zones import Method
 
 # A point a second for four and a half days.
 MOST_POINTS = 400_000
@@ -45,6 +46,10 @@ class Session:
     rpe: float | None = None
     feel: int | None = None
     settings: dict[Setting, float] = field(default_factory=dict)
+    hr_floors: tuple[int, ...] = ()
+    hr_zones_s: tuple[float, ...] = ()
+    """Below zone 1, then in each. In a pool, a device leaves out the rests that its pulse curve has."""
+    hr_method: Method | None = None
 
 
 @dataclass

@@ -156,7 +156,7 @@ def notes(activity: Activity) -> list[str]:
         return ["It was entered by hand at Garmin, so it has no streams or laps."]
     if not activity.recorded:
         why = f"could not be read ({activity.unusable})" if activity.unusable else "could not be downloaded so far"
-        return [f"Its file {why}, so it has only Garmin's totals: no streams, laps, zones or best efforts."]
+        return [f"Its file {why}, so it has only Garmin's totals: no streams, laps or best efforts."]
     if is_trimmed(activity):
         return [
             "Garmin has another length than its file, as after a trim. Totals are Garmin's; streams are the file's."
