@@ -12,6 +12,7 @@ from wearables.basics.errors import UserError
 from wearables.models import Activity, Connection
 from wearables.providers.registry import provider_of, providers
 from wearables.queries import activities, impossible, one_activity, remedies, roles
+from wearables.queries.distinct import distinct_in
 from wearables.queries.efforts import USUAL_SPORT, Basis, Best, Curve, Efforts, best_at, has_measure, sport_among
 
 FIGURES = {"power": "avg_watts", "hr": "avg_bpm", "pace": "distance_km"}
@@ -25,7 +26,7 @@ def load(who: Authorised, kind: str | None, sport: str | None, span: Span) -> Ef
         raise UserError(remedies.unavailable(who, *able))
     earlier = Span.ending(span.start - DAY, span.days)
     whole = Span(earlier.start, span.end)
-    done = activities.distinct_in(who, list(dict(activities.recorders(who))), whole) if own else []
+    done = distinct_in(who, list(dict(activities.recorders(who))), whole) if own else []
     done = activities.only_recorded(done)
     if keeper and not any(each.measured for each in done):
         return _of_source(who, keeper, kind, sport, span)
@@ -35,7 +36,7 @@ def load(who: Authorised, kind: str | None, sport: str | None, span: Span) -> Ef
     try:
         theirs = _of_source(who, keeper, found.kind, found.sport, span)
     except UserError as error:
-        done = activities.only_recorded(activities.distinct_in(who, own, whole))
+        done = activities.only_recorded(distinct_in(who, own, whole))
         found = _of_activities(who, done, found.kind, found.sport, span, earlier)
         found.provenance.notes.append(
             f"These bests lack what only {keeper.label} has. {'' if keeper.is_only_history else error}".strip()

@@ -7,7 +7,8 @@ from wearables.analysis.loads import Thresholds
 from wearables.analysis.sports import family
 from wearables.basics.days import Span
 from wearables.models import Activity
-from wearables.queries import activities, extent, heart_zones, one_activity, roles, thresholds
+from wearables.queries import extent, heart_zones, one_activity, roles, thresholds
+from wearables.queries.distinct import distinct_in
 
 SPORTS = ("Ride", "Run", "Swim")
 
@@ -39,7 +40,7 @@ def by_gear(who: Authorised) -> dict[str, list[Activity]]:
     if not roles.scored_here(who):
         return {}
     ever = Span(extent.first_day(who), who.athlete.today())
-    done = activities.distinct_in(who, roles.scored_here(who), ever)
+    done = distinct_in(who, roles.scored_here(who), ever)
     found, particulars = defaultdict(list), one_activity.as_recorded(who, done)
     for activity in done:
         if gear := particulars[activity.pk].gear:
