@@ -4,13 +4,14 @@ import json
 import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 import tomllib
 import venv
 import zipfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import pytest
 from uv import find_uv_bin
 
 from config.desktop import packing
+from config.desktop.options import PORT_FILE
 from tests.support import leaks
 from tests.support.browser import fill, follow, press
 from tests.support.commands import ROOT, free_port, is_listening, program, wait_until
@@ -139,8 +141,21 @@ def unpacked(bundle, folder, env, **settings):
     return command, env | {name: values.get(value, value) for name, value in launch["env"].items()}
 
 
+def schema_in(data_dir):
+    """Whatever the order of columns. The bundle makes its database from the models, and others migrate theirs."""
+    with closing(sqlite3.connect(data_dir / "wearables.sqlite3")) as database:
+        made = database.execute("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL")
+        return (
+            {name: sorted(re.split(r", |[()]", sql)) for name, sql in made},
+            set(database.execute("SELECT app, name FROM django_migrations")),
+            set(database.execute("SELECT codename FROM auth_permission")),
+        )
+
+
 def test_from_one_click_to_an_answer_without_a_terminal(bundle, other_cli, browser, tmp_path):
-    folder, data_dir, port = tmp_path / "Claude Extensions é", Path(other_cli.env["DATA_DIR"]), free_port()
+    folder, data_dir, port = tmp_path / "Claude Extensions é", tmp_path / "new data", free_port()
+    data_dir.mkdir()
+    (data_dir / PORT_FILE).touch()
     command, env = unpacked(bundle, folder, other_cli.env | {"DATA_DIR": ""}, data_dir=data_dir, port=port)
     shipped = set(folder.iterdir())
     (tmp_path / ".env").write_text("somebody else's")
@@ -186,5 +201,6 @@ def test_from_one_click_to_an_answer_without_a_terminal(bundle, other_cli, brows
         assert stranger.get_by_role("heading", name="Choose a password for robin").is_visible()
         second.end()
 
+    assert schema_in(data_dir) == schema_in(Path(other_cli.env["DATA_DIR"]))
     assert not is_listening(pages)
     assert set(folder.iterdir()) == shipped

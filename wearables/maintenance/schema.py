@@ -4,8 +4,10 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
@@ -28,11 +30,28 @@ def _migrate() -> None:
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
+    if settings.DESKTOP and connection.vendor == "sqlite" and not connection.introspection.table_names():
+        _create_at_once(executor)
+        return
     if connection.vendor == "sqlite" and executor.loader.applied_migrations:
         from wearables.backups.archive import write_before_migrating
 
         logger.info("Backed up to %s before migrating.", write_before_migrating())
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _create_at_once(executor: MigrationExecutor) -> None:
+    """A host waits only so long for the first start, half of which went on replaying migrations over no rows.
+
+    It is one transaction, so a host that gives up leaves nothing half made.
+    """
+    with connection.schema_editor() as editor:
+        for model in (executor.recorder.Migration, *apps.get_models()):
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        for app, name in sorted({*executor.loader.graph.nodes, *executor.loader.disk_migrations}):
+            executor.recorder.record_applied(app, name)
+        emit_post_migrate_signal(0, False, connection.alias)
 
 
 def _derive_outdated() -> None:
