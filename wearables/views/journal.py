@@ -84,11 +84,16 @@ def _done(request: HttpRequest, athlete: Athlete, outcome: str) -> HttpResponse:
     return redirect(f"{_asked_from(request, athlete, outcome)}#journal")
 
 
+def _deleted(request: HttpRequest, athlete: Athlete, *, was_of_yesterday: bool) -> HttpResponse:
+    return _done(request, athlete, "deleted-yesterday" if was_of_yesterday else "deleted")
+
+
 def _form_page(
     request: HttpRequest, athlete: Athlete, form: EntryForm, entry: JournalEntry | None = None, status: int = 200
 ) -> HttpResponse:
     context = {"athlete": athlete, "form": form, "entry": entry, "back": _asked_from(request, athlete)}
-    return render(request, "athletes/journal_entry.html", context | {"tags": _tags(athlete)}, status=status)
+    more = {"tags": _tags(athlete), "is_yesterday": bool(entry and _is_of_yesterday(athlete, entry))}
+    return render(request, "athletes/journal_entry.html", context | more, status=status)
 
 
 @about_athlete()
@@ -111,11 +116,14 @@ def page(request: HttpRequest, who: Authorised) -> HttpResponse:
 def edit(request: HttpRequest, who: Authorised, number: int) -> HttpResponse:
     athlete = who.athlete
     entry = athlete.journal.filter(pk=number).first()
+    if "delete" in request.POST and not JournalEntry.objects.filter(pk=number).exists():
+        # From a page that was drawn before it went. Only the button still knows its day.
+        return _deleted(request, athlete, was_of_yesterday=request.POST["delete"] == "yesterday")
     if entry is None and ("delete" in request.POST or "tag" not in request.POST):
         return message_page(request, "No such entry", GONE, status=404, athlete=athlete)
     if entry and "delete" in request.POST:
         entry.delete()
-        return _done(request, athlete, "deleted-yesterday" if _is_of_yesterday(athlete, entry) else "deleted")
+        return _deleted(request, athlete, was_of_yesterday=_is_of_yesterday(athlete, entry))
     form = EntryForm(athlete, posted(request), **as_entered(entry) if entry else {})
     if entry and not form.is_valid():
         return _form_page(request, athlete, form, entry)

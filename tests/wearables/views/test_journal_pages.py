@@ -130,3 +130,17 @@ def test_a_nights_page_notes_for_the_day_before_it(stored_directly, ring, coach,
 
     assert f'type="hidden" name="day" value="{alex.day(4)}"' in text
     assert (f"/journal/{before.pk}/" in text, f"/journal/{after.pk}/" in text) == (True, False)
+
+
+@pytest.mark.parametrize("day", ["today", "yesterday"])
+def test_deleting_or_undoing_again_ends_where_the_first_did(sam, coach, signed_in, day):
+    visitor, page = signed_in(coach), f"/athletes/{sam.pk}/journal/"
+    noted = visitor.post(page, {"tag": "alcohol", "day": day, "back": page}).headers["location"]
+    entry = f"{page}{sam.journal.get().pk}/"
+    buttons = [re.search(r'name="delete" value="(\w+)"', visitor.get(each).text)[1] for each in (noted, entry)]
+
+    replies = [visitor.post(entry, {"delete": value, "back": back}) for value in buttons for back in (page, noted)]
+
+    outcome = "deleted-yesterday" if day == "yesterday" else "deleted"
+    assert [reply.headers.get("location") for reply in replies] == [f"{page}?journal={outcome}#journal"] * 4
+    assert written(sam) == []
