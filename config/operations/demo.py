@@ -21,9 +21,11 @@ from filelock import FileLock, Timeout
 
 from oauthserver import keys
 from wearables.access import CATEGORIES, authorise
+from wearables.basics.days import Span
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND, PROJECT_DIR
-from wearables.models import Athlete, Budget, Connection, Import, Task, User
+from wearables.models import Athlete, Budget, Connection, Import, JournalEntry, Task, User
+from wearables.people import journal
 from wearables.people.athletes import add_athlete, athlete_named
 from wearables.providers import http
 from wearables.providers.garmin import account as garmin
@@ -32,6 +34,7 @@ from wearables.providers.oura import account, oauth
 from wearables.simulator import people
 from wearables.simulator.apple_health import synthetic as apple_health
 from wearables.simulator.files.synthetic import fit_files
+from wearables.simulator.journal import entries
 from wearables.simulator.life import Life
 from wearables.simulator.people import DAYS_WITHOUT_INTERVALS, PEOPLE, STEP_S, Person
 from wearables.simulator.populate import until_today
@@ -66,6 +69,7 @@ def simulated_world() -> Iterator[Login]:
         Task.objects.all().delete()
         Connection.everything.all().delete()
         Import.everything.all().delete()
+        JournalEntry.objects.all().delete()
         Budget.objects.all().delete()
         athletes = [_connect(person) for person in PEOPLE]
         yield _login([*athletes, *_without_intervals()])
@@ -106,9 +110,15 @@ def _write_fit_files(path: Path, life: Life) -> None:
             files.writestr(name, content)
 
 
+def keep_journal(athlete: Athlete, life: Life) -> None:
+    for day, tag, comment in entries(life):
+        journal.add(athlete, tag, Span(day, day), comment)
+
+
 def _without_intervals() -> list[Athlete]:
     on_garmin = _athlete(people.ON_GARMIN)
     garmin.connect(on_garmin, f"GCDC_sim-key-{people.ON_GARMIN.name}")
+    keep_journal(on_garmin, until_today(people.ON_GARMIN, DAYS_WITHOUT_INTERVALS))
     return [
         on_garmin,
         _import(people.ON_FILES_ALONE, _write_fit_files),

@@ -178,7 +178,7 @@ PEOPLE = (
 )
 ON_FILES_ALONE = Person("gus", "Europe/Madrid", TRIATHLON, 55, 47, 7.2, has_ring=False)
 """The demo imports what their device wrote. They have no account anywhere."""
-ON_GARMIN = Person("hal", "America/Denver", RUNNING, 62, 45, 7.3, 22.6, has_ring=False)
+ON_GARMIN = Person("hal", "America/Denver", RUNNING, 62, 45, 7.3, 22.6, drinks=True, has_ring=False)
 ON_APPLE_WATCH = Person("ivy", "Australia/Sydney", RUNNING, 51, 52, 7.5, 22.8, has_ring=False)
 ON_WHOOP = Person("jay", "Europe/London", CYCLING, 68, 49, 7.0, 23.2, drinks=True, has_ring=False)
 WITHOUT_INTERVALS = (ON_FILES_ALONE, ON_GARMIN, ON_APPLE_WATCH, ON_WHOOP)

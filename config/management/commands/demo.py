@@ -20,7 +20,7 @@ class Command(BaseCommand):
 
     def announce(self, login: demo.Login) -> None:
         self.say(f"Demo with synthetic athletes: {', '.join(demo.NAMES)}. Their history is syncing now.")
-        self.say("Each start deletes whatever was imported or connected in the demo before.\n")
+        self.say("Each start deletes whatever was imported, connected or noted in the demo before.\n")
         self.say(f"Sign in at {settings.PUBLIC_URL}/")
         self.say(f"  Username: {login.username}\n  Password: {login.password}\n")
         self.say(key_instructions(login.key, server_name="wearables-demo"))
