@@ -123,7 +123,7 @@ const content = (() => {
       const athlete = payload.athlete, today = payload.athletes.find((each) => each.name === athlete)?.today ?? "";
       /** A day to come has no night yet, so the latest stands in. @param {string} day */
       const night = (day) => open?.({ tool: "get_night", arguments: { athlete, date: day < today ? day : today } });
-      drawChart(add(root, "div"), payload.chart, { open: open && night, openLabel: "Night" });
+      drawChart(add(root, "div"), payload.chart, { open: payload.lacks_nights ? undefined : open && night, openLabel: "Night" });
       // A lone curve has no key, and it may be the previous period's.
       const { layers } = payload.chart.panels[0];
       if (payload.tool === "get_best_effort_chart" && layers.length === 1) root.prepend(add(root, "p", "context", `The curve is of ${layers[0].label}.`));

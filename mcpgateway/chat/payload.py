@@ -6,7 +6,8 @@ from mcpgateway import results
 from mcpgateway.registry import Call, Result
 from wearables.basics.days import Span
 from wearables.metrics import Metric
-from wearables.queries import readiness
+from wearables.queries import extent, readiness
+from wearables.queries.keys import known_keys
 from wearables.queries.roster import Standing
 
 KEY = "wearables/view"
@@ -32,6 +33,10 @@ def meta(call: Call, tool_name: str, extras: Result) -> Result:
     view: Result = {"tool": tool_name, "athletes": athletes, **results.compact(extras)}
     if "athlete" in call.arguments:
         view["athlete"] = call.who.athlete.name
+        if "chart" in view and not extent.has_nights(call.who):
+            view["lacks_nights"] = True
+    if tool_name == "get_metric_chart":
+        view["metrics"] = known_keys(call.who, call["metrics"])
     if results.size(view.get("chart")) > MOST_CHART_BYTES:
         del view["chart"]
     return {KEY: view}

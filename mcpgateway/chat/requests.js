@@ -5,6 +5,8 @@
 const requests = (() => {
   const DAY_MS = 86_400_000;
   const OF_TIME = ["days_back", "start_date", "end_date", "oldest", "newest", "date"];
+  /** Devices measure one or the other. Each is charted under its own name. */
+  const ALIKE = [["avg_hrv", "hrv_sdnn"], ["hrv_7d", "hrv_sdnn_7d"], ["lowest_hr", "resting_hr"]];
 
   /** @param {string} day @param {number} days */
   const shifted = (day, days) => new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
@@ -81,5 +83,17 @@ const requests = (() => {
   /** @param {Question} question @param {Arguments} changes @returns {Question} */
   const changed = (question, changes) => ({ tool: question.tool, arguments: { ...question.arguments, ...changes } });
 
-  return { shifted, length, ending, rows, usualDay, read, pinned, periodOf, over, changed };
+  /** @param {Reply} reply */
+  const drawn = (reply) => Object.keys(reply.answer?.metrics ?? {});
+
+  /** The same chart with the like of each metric that the reply lacks, if any has one. @param {Question} question @param {string[]} keys @param {Reply} reply */
+  function withAlike(question, keys, reply) {
+    const metrics = keys.map((key) => {
+      const other = ALIKE.find((pair) => pair.includes(key))?.find((each) => !keys.includes(each));
+      return other && !drawn(reply).includes(key) ? other : key;
+    });
+    return metrics.some((key) => !keys.includes(key)) ? changed(question, { metrics }) : undefined;
+  }
+
+  return { shifted, length, ending, rows, usualDay, read, pinned, periodOf, over, changed, drawn, withAlike };
 })();

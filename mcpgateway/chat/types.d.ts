@@ -11,11 +11,14 @@ type Payload = {
   tool: string;
   athletes: { name: string; today: string }[];
   athlete?: string;
+  lacks_nights?: boolean;
+  /** Those asked for, by their own keys. */
+  metrics?: string[];
   chart?: Chart;
   labels?: Label[];
   trends?: Trend[];
 };
 
 /** All of it is from one result, so a chart cannot part from its athlete's name. */
-type Reply = { text?: string; answer?: Answer; payload?: Payload; picture?: string; problem?: string };
+type Reply = { text?: string; answer?: Answer; payload?: Payload; picture?: string; problem?: string; isUnanswered?: boolean };
 type Shown = Reply & { question?: Question; isLoading?: boolean };

@@ -24,6 +24,8 @@
   /** @type {Arguments | undefined} */
   let input;
   let hasCalled = false;
+  /** What the server took the words for metrics to mean, since an error does not say. @type {Map<string, string[]>} */
+  const keysOf = new Map();
 
   /** @param {Period} period */
   const written = ({ start, end }) => DAYS.formatRange(new Date(start), new Date(end));
@@ -43,15 +45,24 @@
   /** @param {Question} question @returns {Promise<Shown>} */
   async function ask(question) {
     hasCalled = true;
-    const reply = await host.call(question).then(requests.read, (error) => ({ problem: `The call failed: ${error.message}` }));
+    const reply = await host.call(question).then(requests.read, (error) => ({ problem: `The call failed: ${error.message}`, isUnanswered: true }));
     return placed(reply, question.arguments, question.tool);
+  }
+
+  /** Another athlete's device may measure HRV or the pulse another way. @param {Question} question @param {Shown} first */
+  async function asTheyMeasure(question, first) {
+    const asked = question.arguments.metrics;
+    const alike = requests.withAlike(question, first.payload?.metrics ?? keysOf.get(String(asked)) ?? [asked].flat(), first);
+    const second = alike && (await ask(alike));
+    return second && requests.drawn(second).length > requests.drawn(first).length ? second : first;
   }
 
   /** Nothing of the last answer stays meanwhile, and a reply counts only while its question is the one shown. @param {Question} question */
   async function visit(question) {
-    const waiting = { question, isLoading: true };
+    const waiting = { question, isLoading: true }, isAnother = question.arguments.athlete !== shown.question?.arguments.athlete;
     show(waiting);
-    const next = await ask(question);
+    let next = await ask(question);
+    if (shown === waiting && isAnother && question.tool === "get_metric_chart" && !next.isUnanswered) next = await asTheyMeasure(question, next);
     if (shown !== waiting) return;
     show(next);
     tellModel();
@@ -86,6 +97,7 @@
     shown = next;
     athletes = next.payload?.athletes ?? athletes;
     const { answer, payload, problem, isLoading, question } = next;
+    if (question && payload?.metrics) keysOf.set(String(question.arguments.metrics), payload.metrics);
     const view = part("view");
     view.style.minHeight = isLoading ? `${view.offsetHeight}px` : "";
     view.ariaBusy = String(Boolean(isLoading));

@@ -26,7 +26,9 @@ class Shown(NamedTuple):
     value: Callable[[float], float | None] = round
 
 
-def activity_chart(recording: Recording, sport: str, pace: PaceUnit | None, laps: Sequence[Interval]) -> Chart | None:
+def activity_chart(
+    recording: Recording, sport: str, pace: PaceUnit | None, laps: Sequence[Interval], lap_name: str = "Lap"
+) -> Chart | None:
     """None without any stream to draw."""
     if len(times := recording.times) < 2:
         return None
@@ -55,7 +57,7 @@ def activity_chart(recording: Recording, sport: str, pace: PaceUnit | None, laps
         "title": "the activity",
         "axis": scales.time_axis("Elapsed time", list(map(clock, seconds)), seconds),
         "panels": panels,
-        "marks": _laps(laps, width, len(seconds)),
+        "marks": _laps(laps, lap_name, width, len(seconds)),
         "notes": [f"Each point is the mean of {width} s."] if width > 1 else [],
     }
 
@@ -74,13 +76,13 @@ def _streams(sport: str, pace: PaceUnit | None, speeds: streams.Summary | None) 
     }
 
 
-def _laps(laps: Sequence[Interval], width: float, count: int) -> list[Mark]:
+def _laps(laps: Sequence[Interval], name: str, width: float, count: int) -> list[Mark]:
     starts = [(number, int(lap.start_s // width)) for number, lap in enumerate(laps, 1) if lap.start_s is not None]
     starts = [(number, at) for number, at in starts if 0 <= at < count]
     if not 1 < len(starts) <= MOST_LAPS_MARKED:
         return []
     ends = [at - 1 for _, at in starts[1:]] + [count - 1]
     return [
-        {"kind": "lap", "at": at, "until": max(at, end), "label": f"Lap {number}"}
+        {"kind": "lap", "at": at, "until": max(at, end), "label": f"{name} {number}"}
         for (number, at), end in zip(starts, ends, strict=True)
     ]

@@ -101,6 +101,12 @@ class Athlete(models.Model):
     def local_minute(self, moment: datetime) -> str:
         return moment.astimezone(self.zone).isoformat(timespec="minutes")
 
+    def time_in_words(self, moment: datetime) -> str:
+        """For pages. A coach can be in another zone."""
+        local = moment.astimezone(self.zone)
+        day = "" if local.date() == self.today() else f" on {local.date()}"
+        return f"{local:%H:%M}{day} ({self.zone.key})"
+
 
 class Departure(models.Model):
     """See `wearables.people.departures`."""

@@ -6,7 +6,8 @@ from django.db.models import Max, Min
 
 from wearables.access import Authorised
 from wearables.models import Activity, DailyMetrics
-from wearables.queries import roles, status
+from wearables.providers.registry import providers
+from wearables.queries import readiness, roles, status
 
 
 def first_day(who: Authorised) -> date:
@@ -29,6 +30,15 @@ def last_day(who: Authorised) -> date:
         for rows in (Activity.objects.all(), measured)
     ]
     return max(filter(None, lasts), default=today)
+
+
+def has_nights(who: Authorised) -> bool:
+    """A source that only passes nights on counts once it has passed one."""
+    sources = roles.connections(who, "nights")
+    # Whether withheld nights exist is not to be told.
+    if not sources or roles.devices(who) or any(map(who.is_withheld, providers())):
+        return bool(sources)
+    return DailyMetrics.objects.filter(connection__in=sources, values__has_any_keys=readiness.KEYS).exists()
 
 
 def last_device_nights(everyone: list[Authorised], *, until: date) -> dict[int, date]:

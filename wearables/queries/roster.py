@@ -58,6 +58,10 @@ class Standing:
         return next((night for night in reversed(self.verdict.nights[-SILENT_AFTER_DAYS:]) if night.is_recorded), None)
 
     @property
+    def has_nights(self) -> bool:
+        return self.latest_night is not None or extent.has_nights(self.who)
+
+    @property
     def is_flagged(self) -> bool | None:
         night = self.night
         return self.verdict.is_bad_week or (night.assessment.is_flagged if night and night.is_judged else None)

@@ -15,7 +15,7 @@ from wearables.charts.activity import activity_chart
 from wearables.models import Activity, Connection, Event
 from wearables.providers.activities import Interval, Recording
 from wearables.providers.registry import provider_of
-from wearables.queries import activities, activity_figures, events, impossible, one_activity, readiness
+from wearables.queries import activities, activity_figures, events, extent, impossible, one_activity, readiness
 from wearables.sync import demand
 from wearables.views import activity_tables as tables
 from wearables.views.card import tiles
@@ -51,6 +51,9 @@ def page(request: HttpRequest, who: Authorised, activity_id: str) -> HttpRespons
         found = _recorded(who, connection, activity)
     unit, event = one_activity.pace_units(who).of(activity.sport), events.plan_for(who, connection, activity)
     time = [("Time", clock(activity.duration_s), "")] if activity.duration_s else []
+    are_detected = bool(provider_of(connection).intervals)
+    lap_name = "Interval" if are_detected else "Lap"
+    around = activity_figures.NIGHTS_AROUND if extent.has_nights(who) else {}
     context = {
         "athlete": who.athlete,
         "activity": activity,
@@ -63,11 +66,11 @@ def page(request: HttpRequest, who: Authorised, activity_id: str) -> HttpRespons
         "event": event,
         "against_plan": tables.against_plan(event, activity) if event else [],
         "recorded": found,
-        "chart": found.recording and activity_chart(found.recording, activity.sport, unit, found.laps),
+        "chart": found.recording and activity_chart(found.recording, activity.sport, unit, found.laps, lap_name),
         "route": found.recording and route.outline(found.recording),
         "laps": tables.laps(found.laps, activity, unit, _steps(who, connection, activity, event, found.laps)),
-        "laps_are_detected": bool(provider_of(connection).intervals),
-        "nights": [_night(who, name, activity.day + later) for name, later in activity_figures.NIGHTS_AROUND.items()],
+        "laps_are_detected": are_detected,
+        "nights": [_night(who, name, activity.day + later) for name, later in around.items()],
         "notes": for_people(provenance.notes),
     }
     return render(request, "athletes/activity.html", context)

@@ -15,7 +15,7 @@ from wearables.views import activity_list, journal
 from wearables.views.card import RECOVERY, tiles
 from wearables.views.guards import about_athlete, missing
 from wearables.views.night_figures import NightFigures
-from wearables.views.wording import for_people, hours
+from wearables.views.wording import for_people, hours, under_headline
 
 EARLIEST = date(1970, 1, 1)
 
@@ -59,6 +59,7 @@ def _context(who: Authorised, day: date) -> dict[str, object]:
         "next": day + DAY if day < who.athlete.today() else None,
         "verdict": verdict,
         "headline": RECOVERY[verdict.recovery].removesuffix(" today"),
+        "grounds": under_headline(verdict.recovery, verdict.summary),
         "readings": tiles(verdict.night.signals),
         "figures": figures,
         "chart": chart,

@@ -11,6 +11,16 @@ from wearables.metrics import CATALOGUE, Metric
 _TOOL = r"\b(?:get|list|analyze|explain)_[a-z_]+"
 _ADVICE = re.compile(rf"[:,;] [^.:;]*{_TOOL}[^.]*|(?:^|(?<=\. ))[^.:;]*{_TOOL}[^.]*\. ?")
 _KEY = re.compile(r"\b(?:[a-z0-9]+(?:_[a-z0-9]+)+|ctl|atl)\b")
+# By verdict: the words of its summary that only repeat its headline, and what takes their place.
+_REPEATS = {
+    "unwell": {"Unwell: ": ""},
+    "watch": {"Bears watching: ": "", "The week bears watching: ": "In the week: "},
+    "unknown": {", so recovery cannot be judged": ""},
+    "no_sign_of_strain": {
+        "No sign of strain against": "The night and the week were held against",
+        ", in the night or the week": "",
+    },
+}
 _AS_CHARTED = {"ctl": "fitness", "atl": "fatigue"}
 
 
@@ -23,6 +33,12 @@ def for_people(notes: Iterable[str], *, keeps_keys: bool = False) -> list[str]:
 
 def _label(key: re.Match[str]) -> str:
     return _AS_CHARTED.get(key[0]) or (f"“{CATALOGUE[key[0]].label}”" if key[0] in CATALOGUE else key[0])
+
+
+def under_headline(recovery: str, summary: str) -> str:
+    for repeated, instead in _REPEATS.get(recovery, {}).items():
+        summary = summary.replace(repeated, instead, 1)
+    return capfirst(re.sub(r"^There is no night for [\d-]+\. ?", "", summary))
 
 
 def hours(value: float) -> str:

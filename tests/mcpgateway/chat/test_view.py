@@ -1,9 +1,13 @@
 import json
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
 from tests.support.chat import Chat, bundled_host
+from tests.support.files import import_file
 from tests.support.mcp import rows
+from wearables.people.athletes import add_athlete
+from wearables.simulator.apple_health.export import WATCH, Export
 from wearables.simulator.oura import records
 
 pytestmark = pytest.mark.usefixtures("stored_directly", "clock")
@@ -197,3 +201,30 @@ def test_a_rating_is_read_off_as_its_own_word_and_a_single_day_has_its_band(chat
 
     assert (chat.texts(".chart-value"), fits(chat)) == (["2 (good)"], True)
     assert chat.view.locator(".chart-plot .band").bounding_box()["width"] > 200
+
+
+def test_each_athlete_is_shown_the_hrv_that_they_have_and_nights_only_if_they_have_any(
+    alex, training, assistant, browser, host_script, tmp_path
+):
+    ivy, made, dev = add_athlete("ivy"), Export(datetime.now(UTC)), training("dev")
+    night = datetime.combine(ivy.today(), time(0, 10), UTC)
+    reading = made.quantity("HeartRateVariabilitySDNN", "ms", 41, night + timedelta(hours=1), 60, WATCH)
+    import_file(ivy, made.write(tmp_path / "a.zip", [made.sleep("AsleepCore", night, 7 * 3600, WATCH), reading]))
+    dev.set_wellness(1, ctl=40, atl=50)
+    chat = Chat(browser.page(), host_script, assistant(alex, ivy, dev.sync()))
+
+    for metrics in ("hrv", ["avg_hrv", "total_h"]):
+        chat.page.reload()
+        chat.page.add_script_tag(content=host_script)
+        chat.show("get_metric_chart", athlete="alex", metrics=metrics)
+        for name, measure, value in (("ivy", "SDNN", "41 ms"), ("alex", "RMSSD", "61 ms")):
+            chat.view.get_by_label("Athlete").select_option(name)
+            chat.answer(), chat.answer()
+            assert (measure in chat.texts(".chart-name")[0], chat.texts(".chart-value")[0]) == (True, value)
+    night_button = chat.view.get_by_role("button", name="Night")
+    assert night_button.count() == 1
+
+    chat.page.reload()
+    chat.page.add_script_tag(content=host_script)
+    chat.show("get_training_load_chart", athlete="dev")
+    assert (len(chat.texts(".chart")), night_button.count()) == (1, 0)
