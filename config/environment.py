@@ -84,7 +84,8 @@ def load() -> Path:
             data_dir.chmod(0o700)
     except OSError as error:
         raise ImproperlyConfigured(
-            f"Cannot use {data_dir} ({error.strerror}): set DATA_DIR to a folder that you own."
+            f"Cannot use {data_dir} ({error.strerror}): set DATA_DIR, or the extension's data folder, "
+            "to a folder that you own."
         ) from None
     _apply(data_dir / ".env")
     return data_dir

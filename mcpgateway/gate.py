@@ -19,6 +19,7 @@ from mcpgateway.models import Outcome
 from mcpgateway.threads import at_the_door
 from oauthserver import identity, keys, redirects, steps, throttles, tokens
 from oauthserver.models import Grant
+from wearables.basics.advice import unless_desktop
 from wearables.basics.program import COMMAND
 from wearables.storage import outages
 
@@ -137,7 +138,8 @@ def _error(status: int, code: str, description: str, headers: dict[str, str] | N
 def _challenge(scope: Scope, headers: Headers, advice: str) -> Response:
     if path_key(scope):
         # No pointer to OAuth: its tokens are for /mcp, not for this address.
-        advice = f"This key is not valid. Make one on the page /assistants/, or with `{COMMAND} key create NAME`."
+        command = unless_desktop(f", or with `{COMMAND} key create NAME`")
+        advice = f"This key is not valid. Make one on the page /assistants/{command}."
         return _error(401, "invalid_token", advice, {"WWW-Authenticate": "Bearer"})
     if "authorization" not in headers:
         steps.log("challenge", "sent", agent=headers.get("user-agent"))
@@ -148,10 +150,14 @@ def _challenge(scope: Scope, headers: Headers, advice: str) -> Response:
 def _misdirected(headers: Headers) -> Response | None:
     if not validate_host(split_domain_port(headers.get("host", ""))[0], settings.ALLOWED_HOSTS):
         steps.log("call", "refused: unknown host", host=headers.get("host"))
-        return _error(421, "unknown_host", "This host name is not the server's: set PUBLIC_URL to it.")
+        remedy = unless_desktop("set PUBLIC_URL to it", "use localhost")
+        return _error(421, "unknown_host", f"This host name is not the server's: {remedy}.")
     if "origin" in headers and not _is_allowed_origin(headers["origin"]):
         steps.log("call", "refused: unknown origin", origin=headers["origin"])
-        return _error(403, "unknown_origin", "To allow this origin, add it to OAUTH_ALLOWED_REDIRECT_ORIGINS.")
+        advice = unless_desktop(
+            "To allow this origin, add it to OAUTH_ALLOWED_REDIRECT_ORIGINS.", "Use an assistant on this computer."
+        )
+        return _error(403, "unknown_origin", advice)
     return None
 
 

@@ -6,6 +6,7 @@ from mcpgateway import results
 from mcpgateway.parameters import ATHLETE, OFFSET
 from mcpgateway.registry import Call, Result, tool
 from wearables.access import Authorised
+from wearables.basics.advice import RESTART, unless_desktop
 from wearables.basics.program import COMMAND
 from wearables.providers.registry import providers
 from wearables.queries import remedies, status
@@ -22,7 +23,7 @@ def get_status(call: Call) -> Result:
     if settings.DESKTOP:
         result["pages"] = f"{settings.PUBLIC_URL}/"
     if not worker.is_alive():
-        fix = "restart Claude Desktop if this lasts" if settings.DESKTOP else f"run `{COMMAND} sync --watch`"
+        fix = unless_desktop(f"run `{COMMAND} sync --watch`", f"{RESTART} if this lasts")
         results.add_note(result, f"No sync worker is running, so data is not updated: {fix}.")
     return results.paged(result, "athletes", map(_athlete, everyone[offset:]), matched=len(everyone), offset=offset)
 
@@ -37,8 +38,8 @@ def _athlete(who: Authorised) -> Result:
     connections = status.statuses(who)
     notes += status.silent_gaps(who, connections)
     if athlete.zone_is_fallback:
-        command = f"with `{COMMAND} athlete edit NAME --timezone TZ`"
-        how = f"on their page ({remedies.page_address(who)})" if settings.DESKTOP else command
+        page = f"on their page ({remedies.page_address(who)})"
+        how = unless_desktop(f"with `{COMMAND} athlete edit NAME --timezone TZ`", page)
         notes.append(
             f"This time zone is only the server's fallback, so days may be cut at the wrong hour: set it {how}."
         )

@@ -9,6 +9,7 @@ from oauth2_provider.models import Application
 
 from oauthserver import clients, identity, redirects, steps, tokens
 from oauthserver.views.machine import machine_endpoint, oauth_error
+from wearables.basics.advice import unless_desktop
 
 
 @machine_endpoint("POST")
@@ -23,9 +24,8 @@ def register(request: HttpRequest) -> JsonResponse:
     name, uris = clients.name_of(metadata), redirects.acceptable(metadata.get("redirect_uris"))
     if not uris:
         steps.log("registration", "refused: no allowed redirect", client=name, asked=metadata.get("redirect_uris"))
-        advice = (
-            "List a redirect URI on loopback, or ask the operator to add its origin to OAUTH_ALLOWED_REDIRECT_ORIGINS."
-        )
+        otherwise = unless_desktop(", or ask the operator to add its origin to OAUTH_ALLOWED_REDIRECT_ORIGINS")
+        advice = f"List a redirect URI on loopback{otherwise}."
         return oauth_error(400, "invalid_redirect_uri", advice)
     if wait_s := clients.admit_new(request.META.get("REMOTE_ADDR", "")):
         steps.log("registration", "refused: too many", client=name)

@@ -3,12 +3,12 @@
 import shlex
 from typing import Any
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Max, Min
 from django.utils import timezone
 
 from wearables.access import sharing, visible_to
+from wearables.basics.advice import unless_desktop
 from wearables.basics.days import Span, intersect
 from wearables.basics.errors import UserError
 from wearables.basics.program import COMMAND
@@ -56,10 +56,12 @@ def save(
             athlete.connections.filter(sandbox=True).delete()
             others = athlete.connections.filter(provider=provider).exclude(account_id__in=["", account_id])
             if others.exists():
-                command = f" or with `{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`"
+                command = unless_desktop(
+                    f" or with `{COMMAND} disconnect {provider} {shlex.quote(athlete.name)} --erase`"
+                )
                 raise UserError(
                     f"{athlete}'s stored data is from another {label} account, so nothing changed: use that "
-                    f"account, or first erase that connection, on their page{'' if settings.DESKTOP else command}."
+                    f"account, or first erase that connection, on their page{command}."
                 )
             fields = {
                 "account_id": account_id,

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from filelock import FileLock, Timeout
 
 from wearables.access import Authorised, authorise, sharing
+from wearables.basics.advice import unless_desktop
 from wearables.basics.errors import UserError
 from wearables.basics.text import counted
 from wearables.lifecycle import connections
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 PATIENCE_S, BACKGROUND_PATIENCE_S = 60, 2
 LEFT_BEHIND = (
     "The database was too busy or too full to be rewritten, so its files may still hold traces of what was removed. "
-    "The server tries again by itself, and at its next start; doctor says when that is done."
+    f"The server tries again by itself, and at its next start{unless_desktop('; doctor says when that is done')}."
 )
 
 
@@ -122,9 +123,8 @@ def remaining_copies(athlete: Athlete, erased: Connection | None = None) -> list
         if source.name in athlete.withheld:
             found.append(f"The choice not to share {source.in_prose} remains, and can be changed under Sharing.")
     automatic = len(list((settings.DATA_DIR / "backups").glob("*")))
-    of_upgrades = (
-        f", with the {counted(automatic, 'backup')} that upgrades left in DATA_DIR/backups" if automatic else ""
-    )
+    folder = unless_desktop("DATA_DIR/backups", str(settings.DATA_DIR / "backups"))
+    of_upgrades = f", with the {counted(automatic, 'backup')} that upgrades left in {folder}" if automatic else ""
     found.append(f"Earlier exports and backups remain{of_upgrades}. So does whatever an assistant has already read.")
     return found
 

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from wearables.basics.advice import RESTART, unless_desktop
 from wearables.models.people import Athlete, User
 
 
@@ -71,5 +72,6 @@ class Task(models.Model):
         if self.is_unfinished:
             return (self.step or "Starting") if self.state == self.State.RUNNING else "Waiting its turn"
         if (self.kind, self.state) == (self.Kind.REGROUP, self.State.FAILED):
-            return "It failed, so some days still follow the former zone: the operator should run rebuild."
+            remedy = unless_desktop("the operator should run rebuild", f"{RESTART}, which tries again")
+            return f"It failed, so some days still follow the former zone: {remedy}."
         return str(self.outcome[-1]) if self.outcome else self.get_state_display()

@@ -1,5 +1,6 @@
 from typing import Any
 
+from wearables.basics.advice import unless_desktop
 from wearables.models import Connection
 from wearables.providers.errors import ReconnectNeeded, RetryLater
 from wearables.storage import crypto
@@ -15,9 +16,9 @@ def credentials_of(connection: Connection) -> dict[str, Any]:
         secrets = crypto.unseal(connection.credentials)
     if secrets is None:
         # Not ReconnectNeeded: syncing should resume by itself once the right key is back.
+        first = unless_desktop("put back the original secrets.json, give every machine the same CREDENTIAL_KEYS, or ")
         raise RetryLater(
-            "The stored credentials were encrypted with another key: put back the original "
-            "secrets.json, give every machine the same CREDENTIAL_KEYS, or connect again.",
+            f"The stored credentials were encrypted with another key: {first}connect again.",
             whole_connection=True,
         )
     return secrets

@@ -9,6 +9,7 @@ from itertools import pairwise
 from django.db.models import Min
 
 from wearables.access import Authorised
+from wearables.basics.advice import RESTART, unless_desktop
 from wearables.basics.days import DAY, Span, describe, intersect, merge, runs, subtract
 from wearables.models import Connection, Coverage, Task
 from wearables.providers.base import Collection
@@ -104,7 +105,7 @@ def _reasons(
     if collection.follows_zone and who.athlete.tasks.filter(kind=Task.Kind.REGROUP).exclude(state=Task.State.DONE):
         reasons.append(
             "The time zone has changed, and days of {} still follow the former one: ask again in a minute, "
-            "and if this stays, have the operator run rebuild."
+            f"and if this stays, {unless_desktop('have the operator run rebuild', RESTART)}."
         )
     reasons += _caveats(coverage, [span])
     unreadable = intersect([span], days_by_caveat(coverage).get("", []))

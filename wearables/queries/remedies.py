@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from wearables.access import Authorised, sharing
+from wearables.basics.advice import unless_desktop
 from wearables.basics.program import COMMAND
 from wearables.models import Connection
 from wearables.providers.base import Provider
@@ -24,7 +25,7 @@ def page_address(who: Authorised) -> str:
 
 def otherwise(who: Authorised, by_command: str) -> str:
     """What follows "on their page". The bundle's user has no terminal, and may not know where that page is."""
-    return f" ({page_address(who)})" if settings.DESKTOP else by_command
+    return unless_desktop(by_command, f" ({page_address(who)})")
 
 
 def connect_command(who: Authorised, provider: str) -> str:
@@ -36,9 +37,9 @@ def unshared_note(who: Authorised, provider: str) -> str:
     withheld = f"{who.athlete}'s {providers()[provider].noun} is not shared with assistants."
     if who.athlete.user_id or provider in sharing.closed_by_owner(who.athlete):
         return f"{withheld} {sharing.who_may_open(who.athlete)}"
-    source = "" if provider == sharing.first_with_terms() else f" --source {provider}"
-    command = f"{COMMAND} athlete edit {shlex.quote(who.athlete.name)} --share{source}"
-    return f"{withheld} That can be changed on their page{otherwise(who, f', or with `{command}`')}."
+    source = "" if provider == sharing.first_with_terms() else unless_desktop(f" --source {provider}")
+    how = otherwise(who, f", or with `{COMMAND} athlete edit {shlex.quote(who.athlete.name)} --share{source}`")
+    return f"{withheld} That can be changed on their page{how}."
 
 
 def unavailable(who: Authorised, *sources: str) -> str:
@@ -96,7 +97,8 @@ def problem(who: Authorised, connection: Connection) -> str | None:
     if connection.state == Connection.State.DISCONNECTED:
         return f"{connection.label} is disconnected, so only stored history is left. {remedy}"
     if connection.fault and connection.is_paused and connection.paused_until:
-        return f"{connection.fault} The next try is at {who.athlete.local_minute(connection.paused_until)}."
+        written = who.athlete.time_in_words if who.in_browser else who.athlete.local_minute
+        return f"{connection.fault} The next try is at {written(connection.paused_until)}."
     return connection.fault or None
 
 

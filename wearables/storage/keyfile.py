@@ -47,7 +47,8 @@ def load(data_dir: Path) -> Keys:
         return parse(path.read_bytes())
     except OSError as error:
         raise ImproperlyConfigured(
-            f"Cannot use {path} ({error.strerror}): set DATA_DIR to a folder that you can write to."
+            f"Cannot use {path} ({error.strerror}): set DATA_DIR, or the extension's data folder, "
+            "to a folder that you can write to."
         ) from None
     except (ValueError, TypeError):
         raise ImproperlyConfigured(

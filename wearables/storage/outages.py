@@ -6,12 +6,16 @@ from functools import lru_cache
 
 from django.db import DatabaseError, OperationalError, connection
 
+from wearables.basics.advice import RESTART, if_it_persists, unless_desktop
+
 logger = logging.getLogger(__name__)
 
 DISK = "The server cannot write to its disk, which is probably full: free some space there. Nothing stored is lost."
 BUSY = "The database is locked by a long write, such as an import: try again shortly."
-UNREACHABLE = "The server cannot reach its database: try again shortly. If this lasts, the operator should run doctor."
-REFUSED = "The database refused a request. Try again; if it persists, the operator should check the log."
+UNREACHABLE = "The server cannot reach its database: try again shortly. If this lasts, " + unless_desktop(
+    "the operator should run doctor.", f"see that the data folder is still there, and {RESTART}."
+)
+REFUSED = f"The database refused a request. Try again; if it persists, {if_it_persists()}."
 POSTGRESQL_DISK_FULL = "53100"
 
 

@@ -14,6 +14,7 @@ from typing import Self
 from django.db import OperationalError, close_old_connections, connections
 from django.utils import timezone
 
+from wearables.basics.advice import RESTART, unless_desktop
 from wearables.lifecycle import erasing
 from wearables.models import Connection, Heartbeat
 from wearables.providers.errors import RetryLater
@@ -64,6 +65,7 @@ class Worker:
         if self._takes_jobs:
             Heartbeat.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
             Heartbeat.objects.create(worker=self.id, seen_at=timezone.now())
+            queue.retry_failed_regroups()
         for thread in self._threads:
             thread.start()
         return self
@@ -150,5 +152,6 @@ class Worker:
         except Exception:
             # Without a pause, this connection would be claimed again at once, ahead of the healthy ones.
             latest = Connection.objects.filter(pk=connection.pk).first() or connection
-            faults.stop(latest, RetryLater("Syncing failed on this server: its log has the details."))
+            remedy = unless_desktop("its log has the details", f"if this lasts, {RESTART}")
+            faults.stop(latest, RetryLater(f"Syncing failed on this server: {remedy}."))
             raise

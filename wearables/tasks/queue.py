@@ -13,6 +13,7 @@ from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
+from wearables.basics.advice import unless_desktop
 from wearables.models import Athlete, Connection, Task
 
 LEASE = timedelta(seconds=20)
@@ -24,7 +25,9 @@ FILES_LOST_AFTER = timedelta(days=1)
 STRAY_AFTER_S = 60
 CANCELLED = "It was cancelled, so nothing changed."
 INTERRUPTED = "Its command was stopped, so nothing changed."
-GIVEN_UP = "It was cut short again and again, so nothing changed: the operator should check the server's memory."
+GIVEN_UP = "It was cut short again and again, so nothing changed: " + unless_desktop(
+    "the operator should check the server's memory.", "try again, and keep Claude Desktop open until it ends."
+)
 
 
 def folder(name: str) -> Path:
@@ -107,8 +110,14 @@ def stop_for_an_erase(athlete: Athlete, label: str) -> None:
 
 
 def _ended(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    # Until a rebuild, a failed change of zone is what tells answers that their days follow the former one.
+    # Until it is mended, a failed change of zone is what tells answers that their days follow the former one.
     return tasks.exclude(state__in=Task.UNFINISHED).exclude(kind=Task.Kind.REGROUP, state=Task.State.FAILED)
+
+
+def retry_failed_regroups() -> None:
+    """Once at each start, since the bundle's user cannot ask for a rebuild."""
+    failed = Task.objects.filter(kind=Task.Kind.REGROUP, state=Task.State.FAILED)
+    failed.update(state=Task.State.QUEUED, outcome=[], attempts=0, holder="", held_until=None, step="", step_done=0)
 
 
 def recover() -> None:

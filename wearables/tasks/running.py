@@ -11,6 +11,7 @@ from typing import Any
 from django.db import DatabaseError, connections
 from django.utils import timezone
 
+from wearables.basics.advice import RESTART, unless_desktop
 from wearables.basics.errors import UserError
 from wearables.models import Athlete, Task
 from wearables.storage import discarding, outages
@@ -21,7 +22,9 @@ Progress = Callable[[str, float], None]
 """Given what is being done, and how much of it is, from 0 to 1."""
 
 BEAT_S = 0.5
-SERVER_FAULT = "It failed on this server, so nothing changed: the operator should check the log."
+SERVER_FAULT = "It failed on this server, so nothing changed: " + unless_desktop(
+    "the operator should check the log.", f"{RESTART}, and try again."
+)
 
 
 class Stopped(UserError):

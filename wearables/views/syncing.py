@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.contrib import messages
 from django.http import HttpRequest
 
+from wearables.basics.advice import RESTART, unless_desktop
 from wearables.models import Connection
 from wearables.queries import remedies
 from wearables.sync import manual, worker
@@ -22,7 +23,7 @@ def _obstacle(connection: Connection) -> str | None:
     if connection.state in CANNOT_SYNC:
         return CANNOT_SYNC[connection.state]
     if connection.rate_limited and connection.is_paused and connection.paused_until:
-        return f"has met a rate limit, and waits until {connection.athlete.local_minute(connection.paused_until)}"
+        return f"has met a rate limit, and waits until {connection.athlete.time_in_words(connection.paused_until)}"
     return None
 
 
@@ -39,4 +40,5 @@ def start_sync(request: HttpRequest, connections: Iterable[Connection]) -> None:
     elif started and worker.is_alive():
         messages.success(request, f"Syncing now. {'; '.join(started)}.")
     elif started:
-        messages.error(request, "No sync worker is running, so this will wait until the operator starts one.")
+        until = unless_desktop("the operator starts one", f"you {RESTART}")
+        messages.error(request, f"No sync worker is running, so this will wait until {until}.")

@@ -14,6 +14,7 @@ from wearables.people.athletes import add_athlete
 from wearables.simulator.intervals import records
 from wearables.simulator.wire import Reply
 from wearables.views import activity as activity_page
+from wearables.views.wording import under_headline
 
 pytestmark = pytest.mark.usefixtures("direct")
 
@@ -221,3 +222,58 @@ def test_home_gives_a_squad_six_cards_and_finds_a_name(ring, operator, signed_in
     assert re.search(r"8 of 9 need attention.*Also need attention 2 .*Nothing flagged 1 well 7h 00m", words(home))
     assert re.findall(r"<bdi>(new\d)", visitor.get("/?name=ZOË+7").text) == ["new7"]
     assert "Nobody has a name with" in words(visitor.get("/?name=%00x"))
+
+
+def test_nights_are_offered_only_once_a_source_has_given_one(training, operator, signed_in):
+    alex = training()
+    alex.set_wellness(1, ctl=40, atl=50)
+    ride = alex.add_activity(1)
+    visitor, here = signed_in(operator), f"/athletes/{alex.sync().athlete.pk}/"
+
+    def offered():
+        page, activity = visitor.get(here).text, visitor.get(f"{here}activities/{ride['id']}/")
+        assert 'data-chart="trends-chart"' in page
+        return 'data-open-label="Night"' in page, "The night before" in words(activity)
+
+    assert offered() == (False, False)
+    alex.set_wellness(200, sleepSecs=25_000)
+    alex.sync(full=True)
+    assert offered() == (True, True)
+
+
+def test_a_nights_page_says_its_headline_once_and_a_retry_by_the_clock(ring, operator, signed_in, clock):
+    clock.move_to("2026-05-20T10:00:00+00:00")
+    alex = ring(zone="Europe/Berlin")
+    for days_ago in range(1, 30):
+        alex.add_night(days_ago, hours=8)
+    visitor, here = signed_in(operator), f"/athletes/{alex.sync().athlete.pk}/nights/"
+
+    assert words(visitor.get(f"{here}{alex.day(1)}/")).count("No sign of strain") == 1
+    assert "No night is stored The latest is 2026-05-19" in words(visitor.get(f"{here}{alex.day()}/"))
+    for until, written in (("20T12:05", "14:05"), ("20T22:30", "00:30 on 2026-05-21")):
+        alex.athlete.connections.update(fault="Oura is down.", paused_until=f"2026-05-{until}:00+00:00")
+        assert f"The next try is at {written} (Europe/Berlin)." in words(visitor.get(f"{here}{alex.day()}/"))
+
+
+@pytest.mark.parametrize(
+    ("recovery", "summary", "rest"),
+    [
+        ("unwell", "Unwell: tagged sick. That counts.", "Tagged sick. That counts."),
+        ("watch", "Bears watching: sleep debt 9 h.", "Sleep debt 9 h."),
+        ("watch", "The week bears watching: 7-night HRV low.", "In the week: 7-night HRV low."),
+        ("unknown", "The night has no HRV, so recovery cannot be judged.", "The night has no HRV."),
+    ],
+)
+def test_no_other_headline_is_repeated(recovery, summary, rest):
+    assert under_headline(recovery, summary) == rest
+
+
+def test_detected_intervals_are_not_called_laps(training, operator, signed_in):
+    alex = training()
+    ride = with_streams(alex)
+    halves = [{"type": "WORK", "start_time": start, "end_time": start + 50, "elapsed_time": 50} for start in (0, 50)]
+    alex.account.intervals[ride["id"]] = halves
+
+    page = signed_in(operator).get(f"/athletes/{alex.sync().athlete.pk}/activities/{ride['id']}/").text
+
+    assert re.findall(r'"label": "(\w+ \d)"', page) == ["Interval 1", "Interval 2"]

@@ -2,6 +2,9 @@
 
 import re
 
+from django.conf import settings
+
+from wearables.basics.advice import unless_desktop
 from wearables.basics.errors import UserError
 from wearables.basics.text import clean
 from wearables.lifecycle import connections
@@ -26,9 +29,13 @@ def connect(athlete: Athlete, pasted: str, by: User | None = None) -> Connection
     try:
         token = tokens.exchange(key)
     except ReconnectNeeded:
+        in_china = unless_desktop(
+            "the operator to set GARMIN_API_URL",
+            f"GARMIN_API_URL, which a text editor can set in {settings.DATA_DIR / '.env'}",
+        )
         raise UserError(
             f"Garmin does not accept that key, so nothing was saved: make a new one at {KEY_PAGE}. "
-            "An account in China also needs the operator to set GARMIN_API_URL."
+            f"An account in China also needs {in_china}."
         ) from None
     except UpstreamError as error:
         raise UserError(f"{error} Nothing was saved: try again later.") from None

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import httpx
 from django.conf import settings
 
+from wearables.basics.advice import unless_desktop
 from wearables.providers import http
 from wearables.providers.errors import RateLimited, ReconnectNeeded, RetryLater
 from wearables.storage import budgets
@@ -58,7 +59,8 @@ def exchange(api_key: str, deadline: float | None = None) -> Token:
     if status == 401 or (status in (400, 403, 404, 410) and said and said.get("error") != "NOT_FOUND"):
         raise ReconnectNeeded("Garmin needs a new key.")
     if status != 200:
-        raise RetryLater(f"Garmin gave no token (HTTP {status}): check GARMIN_API_URL.", whole_connection=True)
+        remedy = unless_desktop("check GARMIN_API_URL", "if this lasts, connect it again")
+        raise RetryLater(f"Garmin gave no token (HTTP {status}): {remedy}.", whole_connection=True)
     text = response.text.strip()
     return Token(text, _account_in(text), time.time() + LIFE_S - RENEWED_BEFORE_S)
 

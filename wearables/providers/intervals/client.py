@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
+from wearables.basics.advice import unless_desktop
 from wearables.models import Connection
 from wearables.providers import http
 from wearables.providers.base import Job
@@ -42,9 +43,8 @@ def get(api_key: str, path: str, query: Mapping[str, str], urgency: Urgency, dea
         raise
     status = response.status_code
     if http.is_from_cloudflare(response) or (status == 403 and not http.error_body(response)):
-        raise RetryLater(
-            f"{NAME}'s firewall refused this server: try setting INTERVALS_USER_AGENT.", whole_connection=True
-        )
+        remedy = unless_desktop("try setting INTERVALS_USER_AGENT", "if this lasts, try another network")
+        raise RetryLater(f"{NAME}'s firewall refused this server: {remedy}.", whole_connection=True)
     if status == 401:
         raise ReconnectNeeded(f"{NAME} does not accept this key.")
     if status == 403:

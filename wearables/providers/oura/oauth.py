@@ -11,6 +11,7 @@ from django.conf import settings
 from pydantic import ValidationError
 
 from wearables.basics import loopback
+from wearables.basics.advice import unless_desktop
 from wearables.basics.errors import UserError
 from wearables.models import Connection, StoredSecret
 from wearables.providers import http
@@ -26,7 +27,8 @@ TERMS_NOTICE = (
     "to assistants if you share it. Read the agreement and decide for yourself"
 )
 APP_HINT = (
-    "enter those of your app at developer.ouraring.com under Oura app, or set OURA_CLIENT_ID and OURA_CLIENT_SECRET."
+    "enter those of your app at developer.ouraring.com under Oura app"
+    f"{unless_desktop(', or set OURA_CLIENT_ID and OURA_CLIENT_SECRET')}."
 )
 APP_SECRET_NAME = "oura app"
 
@@ -124,7 +126,7 @@ def _request_tokens(**form: str) -> Tokens:
         hint = (
             f"the app's credentials are wrong, so {APP_HINT}"
             if error == "invalid_client"
-            else "check OURA_TOKEN_URL and the app's redirect URI."
+            else f"check {unless_desktop('OURA_TOKEN_URL and ')}the app's redirect URI."
         )
         raise RetryLater(f"Oura issued no token (HTTP {response.status_code}): {hint}", whole_connection=True)
     try:
