@@ -46,7 +46,8 @@ def _create_at_once(executor: MigrationExecutor) -> None:
     It is one transaction, so a host that gives up leaves nothing half made.
     """
     with connection.schema_editor() as editor:
-        for model in (executor.recorder.Migration, *apps.get_models()):
+        editor.create_model(executor.recorder.Migration)
+        for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         for app, name in sorted({*executor.loader.graph.nodes, *executor.loader.disk_migrations}):
