@@ -99,7 +99,7 @@ def bests(sport: str, segments: Segments) -> dict[str, dict[float, float]]:
 
 
 def intervals(sport: str, segments: Segments) -> list[Record]:
-    found, start = [], 0
+    found, start, half = [], 0, sum(seconds for seconds, _ in segments) // 2
     for seconds, share in segments:
         found.append(
             {
@@ -107,7 +107,7 @@ def intervals(sport: str, segments: Segments) -> list[Record]:
                 "type": "WORK" if share > EASY or sport == "Run" else "RECOVERY",
                 "start_index": start,
                 "end_index": start + seconds,
-                "start_time": start,
+                "start_time": start + PAUSE_S * (start > half),
                 "elapsed_time": seconds,
                 "distance": speed(sport, share) * seconds,
                 "average_speed": speed(sport, share),
