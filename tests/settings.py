@@ -20,7 +20,10 @@ os.environ.update(
     LOG_LEVEL="DEBUG",
     # A developer's own .env must not reach the tests, or the commands that they start.
     WEARABLES_MCP_IGNORE_DOTENV="1",
+    # No authority is trusted, which spares each HTTP client a tenth of a second of reading them.
+    SSL_CERT_DIR=_data_dir,
 )
+os.environ.pop("SSL_CERT_FILE", None)
 os.environ.pop("PUBLIC_URL", None)
 
 from config.settings import *  # noqa: E402, F403

@@ -73,10 +73,12 @@ def program(*names):
 
 def wait_until(condition, seconds=60):
     """The limit only keeps a broken test from hanging."""
-    give_up_at = time.monotonic() + seconds
+    give_up_at, asked_at = time.monotonic() + seconds, time.monotonic()
     while not (value := condition()):
         assert time.monotonic() < give_up_at, "The awaited state never came."
-        time.sleep(0.05)
+        # Asking must not starve the work that it waits for: a server's tasks run at a low priority.
+        time.sleep(min(max(0.05, 9 * (time.monotonic() - asked_at)), 1))
+        asked_at = time.monotonic()
     return value
 
 

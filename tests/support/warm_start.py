@@ -1,8 +1,8 @@
 """Starts commands from a process that has already imported the libraries, which halves the suite's time.
 
 Each command is still a process of its own that runs `manage.py` from the top, with its own arguments, environment,
-streams and signals. Nothing of the project is imported ahead of time, except by `set-up`, which takes the first steps
-that all commands share, and gets only the commands that would find the very same settings.
+streams and signals. Of the project, only modules that know no settings are imported ahead of time, except by `set-up`,
+which takes the first steps that all commands share, and gets only the commands that would find the very same settings.
 
     warm_start.py serve SOCKET           wait for commands until standard input ends
     warm_start.py set-up SOCKET SCRIPT   the same, beside it, with Django set up for this environment
@@ -22,8 +22,11 @@ LIBRARIES = """
     django.template.defaulttags django.test django.views.generic dotenv environ filelock httpx jwcrypto.jwk mcp.server
     mcp.server.sse mcp.server.stdio numpy oauthlib.oauth2 platformdirs psycopg requests rich.progress rich.table
     scipy.linalg scipy.special tenacity twisted.web.http twisted.internet.endpoints autobahn.websocket.protocol
-    oauth2_provider.validators tzlocal
+    oauth2_provider.validators tzlocal autobahn.wamp.protocol defusedxml.ElementTree django.contrib.auth.hashers
+    fitdecode jwcrypto.jwt orjson
 """
+# An import contract keeps these free of Django.
+WITHOUT_SETTINGS = ("analysis/*.py", "providers/*/normalize/*.py", "recordings/normalize/*.py")
 
 
 def set_up_address(address, script, environment):
@@ -41,9 +44,16 @@ def set_up_address(address, script, environment):
 
 def import_libraries():
     import importlib
+    from pathlib import Path
 
     for name in LIBRARIES.split():
         importlib.import_module(name)
+    root = Path(__file__).resolve().parents[2]
+    sys.path.insert(0, str(root))
+    for pattern in WITHOUT_SETTINGS:
+        for path in sorted((root / "wearables").glob(pattern)):
+            importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"))
+    del sys.path[0]
 
 
 def set_up_django():
@@ -56,6 +66,7 @@ def set_up_django():
     importlib.import_module("config.cli")
     django.setup()
     importlib.import_module("wearables.management.base")
+    importlib.import_module("wearables.providers.registry").providers()
     MigrationLoader(None)
     os.write(1, b"ready\n")
 
@@ -66,9 +77,11 @@ def serve(address, get_ready):
 
     listener = socket.create_server(address, family=socket.AF_UNIX, backlog=64)
     before = dict(os.environ)
+    gc.disable()
     get_ready()
     added = dict(os.environ.items() - before.items())
     gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGCHLD, reap)
     while listener in select.select([listener, sys.stdin], [], [])[0]:
         caller, _ = listener.accept()
