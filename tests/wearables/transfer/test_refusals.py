@@ -1,5 +1,6 @@
 """Whatever goes wrong, the database stays as it was."""
 
+import io
 import zipfile
 
 import pytest
@@ -25,9 +26,9 @@ def test_broken_wrong_and_oversized_files_are_refused_clearly(ring, cli, tmp_pat
     with (tmp_path / "huge.csv").open("wb") as huge:
         huge.truncate(16 * GB + 1)
     write_zip(tmp_path / "bomb.zip", {"sleepmodel.csv": nights, "heartrate.csv": "timestamp;bpm\n" + "\n" * 20 * MB})
-    write_zip(
-        tmp_path / "crowd.zip", {"sleepmodel.csv": nights} | dict.fromkeys(map(str, range(200_000)), ""), compression=0
-    )
+    crowd = {"sleepmodel.csv": nights} | dict.fromkeys(map(str, range(200_000)), "")
+    # On disk, each member would cost several seeks.
+    (tmp_path / "crowd.zip").write_bytes(write_zip(io.BytesIO(), crowd, compression=0).getvalue())
     write_zip(tmp_path / "two.zip", {"a/sleepmodel.csv": nights, "b/sleepmodel.csv": nights})
     with zipfile.ZipFile(tmp_path / "vast.zip", "w") as vast:
         vast.writestr("sleepmodel.csv", nights)
