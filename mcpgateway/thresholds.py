@@ -6,7 +6,7 @@ from wearables.access import Authorised
 from wearables.analysis import loads, zones
 from wearables.analysis.loads import Setting, Thresholds
 from wearables.people.thresholds import listed
-from wearables.queries import heart_zones, one_activity, scoring, sport_settings
+from wearables.queries import heart_zones, one_activity, remedies, scoring, sport_settings
 from wearables.queries.activity_figures import range_text
 from wearables.queries.gaps import Provenance
 
@@ -30,7 +30,8 @@ def described(who: Authorised, by_sport: dict[str, Thresholds], provenance: Prov
         entries = [words for _, _, words in entered]
         more = f"; and {len(entries) - MOST_ENTRIES} more" if len(entries) > MOST_ENTRIES else ""
         provenance.notes.append(f"Entered: {'; '.join(entries[:MOST_ENTRIES])}{more}.")
-    now = heart_zones.present(who)
+    if now := heart_zones.present(who):
+        provenance.notes += remedies.state_notes(who, now.connection, None)
     if now and any(now.of(sport) and heart_zones.is_outranked(known) for sport, known in by_sport.items()):
         provenance.notes.append(
             f"An entered heart rate outranks {now.connection.label}'s zones, so hr_zones are not those on the device. "

@@ -7,7 +7,7 @@ from typing import Any
 from wearables.access import Authorised
 from wearables.basics.days import DAY, Span
 from wearables.charts.description import Mark
-from wearables.queries import charts, daily, readiness, tags
+from wearables.queries import charts, daily, extent, readiness, tags
 from wearables.queries.series import Series
 
 # Each flag takes five baselines to work out.
@@ -25,7 +25,7 @@ def of_days(who: Authorised, span: Span, series: Sequence[Series]) -> tuple[list
     found += [("race", day, day, name or "Race") for day, name in charts.races_in(who, span).items()]
     if span.start < today < span.end:
         found.append(("today", today, today, "Today"))
-    if judged.start > span.start:
+    if judged.start > span.start and extent.has_nights(who):
         notes.append(f"Flags are marked from {judged.start} on.")
     if len(tagged) > MOST_TAGS:
         notes.append(f"Only the latest {MOST_TAGS} tags are marked.")

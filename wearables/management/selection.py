@@ -18,5 +18,9 @@ def add_sharing_options(parser: CommandParser) -> None:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--share", action="store_const", const=True, help="assistants may read an Oura ring's data")
     choice.add_argument(
-        "--no-share", action="store_const", const=False, dest="share", help="store it, but keep it from assistants"
+        "--no-share",
+        action="store_const",
+        const=False,
+        dest="share",
+        help="store all, but keep all from assistants",
     )

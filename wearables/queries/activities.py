@@ -1,7 +1,7 @@
 """Activities from every source, each counted once."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -46,9 +46,15 @@ def recorders(who: Authorised) -> list[tuple[Connection, Collection]]:
     return [(connection, home) for connection, home in roles.playing(who, "activities") if not home.is_detected]
 
 
+def is_recorded(who: Authorised) -> bool:
+    """Whether training is what was recorded, and not what a ring guessed. A source may hold only a guest's guesses."""
+    sources = recorders(who)
+    return any(not home.detected_by for _, home in sources) or bool(sources and recorded_rows(who).exists())
+
+
 def counted_sources(who: Authorised) -> list[tuple[Connection, Collection]]:
     """Those whose activities make the totals of training."""
-    return recorders(who) or roles.playing(who, "activities")
+    return recorders(who) if is_recorded(who) else roles.playing(who, "activities")
 
 
 def _needs(who: Authorised, connections: list[Connection]) -> list[tuple[Connection, Collection]]:
@@ -87,10 +93,14 @@ def only_recorded(found: list[Activity]) -> list[Activity]:
     return [each for each in found if not each.is_detected]
 
 
-def rows_of(who: Authorised, sources: Sequence[tuple[Connection, Collection]]) -> QuerySet[Activity]:
-    """Without what their guests only guessed."""
-    rows = guests.readable_activities(who, dict(sources))
-    for connection, home in sources:
+def counted_rows(who: Authorised) -> QuerySet[Activity]:
+    everything = dict(roles.playing(who, "activities"))
+    return recorded_rows(who) if is_recorded(who) else guests.readable_activities(who, everything)
+
+
+def recorded_rows(who: Authorised) -> QuerySet[Activity]:
+    rows = guests.readable_activities(who, dict(recorders(who)))
+    for connection, home in recorders(who):
         rows = rows.exclude(connection=connection, device__in=home.detected_by) if home.detected_by else rows
     return rows
 

@@ -57,7 +57,7 @@ def matching(
     if rows and (blank := [key for key in (*columns, *named) if all(row.get(key) is None for row in rows)]):
         notes.append(f"No matched activity has a value for {', '.join(dict.fromkeys(blank))}.")
     found.provenance.add(table.provenance)
-    detected = set(found.detected) if activities.recorders(who) else set()
+    detected = set(found.detected) if activities.is_recorded(who) else set()
     return Matches(chosen, rows, named, list(columns), [each for each in chosen if each in detected], found)
 
 

@@ -33,7 +33,8 @@ class Present(NamedTuple):
         return self.by_family.get(family(sport)) or self.by_family.get("")
 
     def named(self, own: DeviceZones) -> str:
-        when = f"on {self.synced_on}" if self.connection.is_only_history and self.synced_on else "now"
+        is_syncing = self.connection.state == Connection.State.CONNECTED and not self.connection.failures
+        when = "now" if is_syncing or not self.synced_on else f"on {self.synced_on}"
         return _named(own, f"{self.connection.label}'s, as set {when}")
 
 
@@ -80,7 +81,8 @@ def _holds(now: Present, own: DeviceZones, activity: Activity, more: Particulars
 
 def in_place(now: Present, activity: Activity, more: Particulars, known: Thresholds) -> Particulars | None:
     """`more` with the device's zones, if those of its day are known and no entry outranks them."""
-    if is_outranked(known):
+    # Without a recorded pulse, the device's own times are all that there is.
+    if is_outranked(known) and "hr" in more.zone_times_s:
         return None
     own, whose = more.device_zones, now.connection.label
     if own.floors:
@@ -110,8 +112,8 @@ def list_notes(found: Iterable[Particulars]) -> list[str]:
         f"{named or 'those of its own source'} ({counted(count, 'activity', 'activities')})"
         for named, count in counts.most_common()
     ]
-    differ = " A zone's number may not mean the same in each: see the column hr_zones_from." if len(parts) > 1 else ""
-    return [f"Heart-rate zones are {'. Or '.join(parts)}.{differ}"]
+    differ = " A zone's number may not mean the same in each: add hr_zones_from to columns." if len(parts) > 1 else ""
+    return [f"Among all those searched, heart-rate zones are {'. Or '.join(parts)}.{differ}"]
 
 
 def mix_notes(who: Authorised, done: Iterable[Activity]) -> list[str]:

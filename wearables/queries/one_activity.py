@@ -20,7 +20,7 @@ from wearables.models import Activity, Connection, Document
 from wearables.providers.activities import Particulars, Recording
 from wearables.providers.registry import provider_of
 from wearables.queries import gaps, heart_zones, impossible, roles, scoring, thresholds
-from wearables.queries.activities import STUB_REMEDY, counted_once, in_span, none_in, recorders, rows_of
+from wearables.queries.activities import STUB_REMEDY, counted_once, in_span, none_in, recorded_rows, recorders
 from wearables.sync import demand
 
 MOST_COPIES = 20
@@ -55,7 +55,7 @@ def own(who: Authorised, activity_id: str) -> tuple[Activity, Connection]:
         which = Q(start_local__startswith=str(day)) if day else Q()
     everything = roles.playing(who, "activities")
     for sources, readable in (
-        (recorders(who), rows_of(who, recorders(who))),
+        (recorders(who), recorded_rows(who)),
         (everything, guests.readable_activities(who, dict(everything))),
     ):
         connections = {connection.pk: connection for connection, _ in sources}

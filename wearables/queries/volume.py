@@ -49,7 +49,7 @@ def load(who: Authorised, keys: Sequence[str], span: Span, sport: str | None = N
     provenance, sources = found.provenance, activities.counted_sources(who)
     main = sources[0][0]
     # As in the training summary, what a device only guessed is kept apart from recorded training.
-    done, apart = (found.recorded, found.detected) if activities.recorders(who) else (found.detected, [])
+    done, apart = (found.recorded, found.detected) if activities.is_recorded(who) else (found.detected, [])
     done, apart = [each for each in done if each.day in span], [each for each in apart if activities.is_of(each, sport)]
     chosen = [each for each in done if each.is_stub or activities.is_of(each, sport)]
     covered = intersect(_covered(who, sources, past, provenance), [span])
@@ -111,7 +111,7 @@ def _by_day(key: str, chosen: list[Activity], covered: list[Span]) -> tuple[dict
 
 def _covered(who: Authorised, sources: Needs, span: Span, provenance: gaps.Provenance) -> list[Span]:
     """The days on which no activity means rest."""
-    rows = activities.rows_of(who, sources)
+    rows = activities.counted_rows(who)
     firsts = dict(rows.values_list("connection").annotate(Min("day")))
     if not firsts:
         provenance.notes.append("No activity is stored, so no day counts as rest.")
@@ -140,7 +140,7 @@ def _has_ever_done(who: Authorised, sources: Needs, sport: str, provenance: gaps
 def inventory(who: Authorised) -> dict[str, list[date]]:
     """For each figure that some activity has, the days on which it is known."""
     sources = activities.counted_sources(who)
-    done = list(activities.rows_of(who, sources))
+    done = list(activities.counted_rows(who))
     if not done:
         return {}
     covered = _covered(who, sources, Span(min(each.day for each in done), who.athlete.today()), gaps.Provenance())

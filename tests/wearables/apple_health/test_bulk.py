@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from tests.support.files import import_file
+from wearables.basics.errors import UserError
 from wearables.models import Document
 from wearables.people.athletes import add_athlete
 from wearables.providers.apple_health.readers import bulk, document
@@ -79,3 +80,14 @@ def test_a_life_is_stored_alike_either_way(transactional_db, tmp_path, monkeypat
 
     assert stored("sam", counting) == stored("kim", refusing)
     assert {each.attributes["type"][-9:] for each in read} >= {"HeartRate", "StepCount", "pAnalysis"}
+
+
+@pytest.mark.parametrize("piece_size", [1500, 10**6])
+def test_a_part_that_was_lost_on_disk_is_refused(phone, monkeypatch, piece_size):
+    monkeypatch.setattr(document, "MB", piece_size)
+    nights = [phone.sleep("AsleepCore", phone.at(day, 1), 3600, zone="UTC") for day in range(1, 31)]
+    # Without the zeros, what is left would be whole records.
+    nights[20] = "\0" * len(nights[20])
+
+    with pytest.raises(UserError, match="damaged at line 72"):
+        phone.bring(*nights)

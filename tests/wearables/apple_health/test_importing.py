@@ -1,6 +1,7 @@
 """Exports as they arrive: in any form, again and again, and sometimes broken."""
 
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -139,3 +140,28 @@ def test_a_life_outlives_all_but_an_undo_and_an_erase(cli, direct, assistant, tm
     cli("disconnect", "apple_health", "copy", "--erase", input="copy\n")
     assert [model.objects.count() for model in (Document, Detail, DailyMetrics)] == [0, 0, 0]
     assert b"quarters" not in database_bytes()
+
+
+def test_the_day_of_the_export_is_partial_by_the_athletes_own_clock(phone, direct, assistant):
+    # Made in Nepal on the 4th, which in Paris is an hour before the 3rd is over.
+    abroad = export.Export(phone.at(4, 3, 45, ZoneInfo("Asia/Kathmandu")))
+    as_file(phone, "".join(abroad.document(steps(phone, (1, 2, 3)))))
+
+    answer = assistant(phone.person).call(
+        "get_metrics", metrics="steps", start_date="2025-01-01", end_date="2025-01-04"
+    )
+
+    assert answer["stats"]["steps"]["n"] == 2
+
+
+def test_a_rings_workouts_still_count_where_nothing_else_was_recorded(phone, direct, assistant):
+    def sessions():
+        days = {"start_date": "2025-01-01", "end_date": "2025-01-05"}
+        return assistant(phone.person).call("get_metrics", metrics="sessions", **days)["stats"]["sessions"]["total"]
+
+    guessed = [phone.workout("Running", phone.at(day, 9), 3600, by=Writer("Oura")) for day in (2, 4)]
+    phone.bring(*guessed)
+    assert sessions() == 2
+
+    phone.bring(*guessed, phone.workout("Cycling", phone.at(3, 9), 3600))
+    assert sessions() == 1

@@ -91,6 +91,15 @@ def test_an_activity_has_the_watchs_zones_where_they_are_known_to_hold(watch, as
     assert ("Z3 140-159 bpm" in page, "as set now, by % of maximum heart rate" in page) == (True, True)
 
 
+def test_without_a_file_garmins_times_outlast_an_entered_threshold(watch, assistant):
+    alex = watch()
+    alex.add_activity(1, hrTimeInZone_3=600, manualActivity=True)
+    del alex.account.files[1000]
+    thresholds.enter(alex.sync().athlete, {"threshold_hr": 165}, None)
+
+    assert assistant(alex).call("get_activity", activity_id="g1000")["minutes_in_zones"]["hr"]["Z3"] == 10
+
+
 def test_a_files_own_zones_outrank_todays_and_the_mix_goes_by_the_threshold(watch, assistant, real_file):
     alex = watch()
     # The run's pulse is mostly from 151 to 166 bpm: zone 3 by its file, and easy beside this threshold.
@@ -108,11 +117,15 @@ def test_a_files_own_zones_outrank_todays_and_the_mix_goes_by_the_threshold(watc
 
 
 def test_a_lapsed_key_is_called_that_wherever_a_person_reads_it(watch, cli, assistant, server, operator, signed_in):
-    alex, client = watch().sync(), signed_in(operator)
+    alex, client = watch(), signed_in(operator)
+    alex.account.zones.append(records.zones(160, 200))
+    alex.sync()
     Connection.objects.update(state=Connection.State.RECONNECT_NEEDED)
     profile = assistant(alex).call("get_athlete_profile")
 
     assert (profile["sources"], "needs a new key" in notes(profile)) == ({"garmin": "reconnect_needed"}, True)
+    settings = assistant(alex).call("get_sport_settings")
+    assert (f"as set on {alex.day(0)}" in str(settings["sports"]), "new key" in notes(settings)) == (True, True)
     for text in (
         cli("athlete", "list"),
         cli("athlete", "show", "alex"),

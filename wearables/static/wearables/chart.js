@@ -20,7 +20,7 @@ const drawChart = (() => {
   const LEFT = 44, RIGHT = 10, STRIP = 18, FOOT = 22, TICK_GAP = 52, LEAST_DRAG = 8, FEWEST_POINTS = 4;
   const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
   /** @type {Record<string, string>} */
-  const MARK_NAMES = { flag: "Flagged night", tag: "Tag", race: "Race", device: "Change of device", lap: "Lap" };
+  const MARK_NAMES = { flag: "Flagged night", tag: "Tag", race: "Race", device: "Change of device" };
   /** Each has a shape of its own, so that none is told by colour alone. @type {Record<string, string>} */
   const SHAPES = { flag: "m0-5l5 9h-10z", race: "m0-6l6 6-6 6-6-6z", tag: "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0z" };
 
@@ -173,7 +173,8 @@ const drawChart = (() => {
       if (band) entry(band.label, { class: "band", d: "M1 2h14v10h-14z" });
       if (panels.some((panel) => panel.layers.some((layer) => layer.projected_from !== undefined))) entry("Projected", { class: "line grey dashed", d: "M0 7h16" });
       for (const kind of new Set(marks.map((mark) => mark.kind))) {
-        if (MARK_NAMES[kind]) entry(MARK_NAMES[kind], SHAPES[kind] ? { class: `mark ${kind}`, d: `M8 7${SHAPES[kind]}` } : { class: `rule ${kind}`, d: "M8 0v14" });
+        const name = kind === "lap" ? marks[0].label.split(" ")[0] : MARK_NAMES[kind];
+        if (name) entry(name, SHAPES[kind] ? { class: `mark ${kind}`, d: `M8 7${SHAPES[kind]}` } : { class: `rule ${kind}`, d: "M8 0v14" });
       }
       for (const note of notes) html(legend, "span", "", note);
     }

@@ -1,7 +1,7 @@
 """The kinds of record that are read, with their units. No other kind is kept."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 from dateutil.parser import parse
@@ -12,6 +12,7 @@ from wearables.providers.apple_health.shapes import DAY_S, State
 Units = dict[str, tuple[float, float]]
 """What to multiply by, and then to add."""
 
+EARLIEST = datetime(1991, 1, 1, tzinfo=UTC).timestamp()
 POUND_KG = 0.45359237
 A_MINUTE: Units = {"count/min": (1, 0), "count/s": (60, 0)}
 KCAL: Units = {"kcal": (1, 0), "Cal": (1, 0), "kJ": (1 / 4.184, 0), "J": (1 / 4184, 0), "cal": (0.001, 0)}
@@ -34,6 +35,9 @@ class Kind:
     def could_be(self, value: Any) -> Any:
         """For numbers and arrays alike."""
         return (self.least <= value) & (value <= self.most)
+
+    def could_last(self, start: Any, end: Any, latest: float) -> Any:
+        return (start > EARLIEST) & (start <= end) & (end <= start + self.longest_s) & (end < latest)
 
 
 QUANTITY = "HKQuantityTypeIdentifier"

@@ -5,6 +5,7 @@ That is nearly all of an export, and a parser's call for each element takes seve
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -13,6 +14,8 @@ from xml.etree.ElementTree import ParseError, fromstring
 import numpy as np
 from numpy.typing import NDArray
 
+from wearables.providers.apple_health.normalize.kinds import SLEEP, SLEEP_VALUES, Kind
+from wearables.providers.apple_health.normalize.samples import Samples
 from wearables.providers.apple_health.readers.document import mended
 
 _RECORD = re.compile(
@@ -20,8 +23,9 @@ _RECORD = re.compile(
     # The device's text begins with an address that differs from record to record.
     r'(?: device="&lt;&lt;HKDevice: 0x[0-9a-f]*(&gt;[^"]*"))?((?: unit="[^"]*")?)(?: creationDate="[^"]*")? '
     r'startDate="([^"]{25})" endDate="([^"]{25})"(?: value="([^"]*)")?(?:/>|>'
-    r'(?:\s*<(?:MetadataEntry key="HKTimeZone" value="([^"&]*)"/|MetadataEntry key="(?!HKTimeZone")[^>]*/'
-    r"|InstantaneousBeatsPerMinute [^>]*/|/?HeartRateVariabilityMetadataList)>)*"
+    r'(?:\s*<(?:MetadataEntry key="HKTimeZone" value="([^"&]*)"/'
+    r'|MetadataEntry key="(?!HKTimeZone")[^"]*" value="[^"]*"/'
+    r'|InstantaneousBeatsPerMinute bpm="[^"]*" time="[^"]*"/|/?HeartRateVariabilityMetadataList)>)*'
     r"\s*</Record>)\s*"
 )
 _STAMP = np.frombuffer(b"0000-00-00 00:00:00 +0000", np.uint8)
@@ -38,11 +42,25 @@ class Batch:
     values: list[str | None]
     zones: list[str | None]
 
+    def samples(self, kind: Kind, zone_numbers: Mapping[str, int], latest: float) -> Samples:
+        """Raises KeyError or ValueError unless all can be read, and can be true."""
+        if kind is SLEEP:
+            values = np.array([SLEEP_VALUES[each or ""] for each in self.values])
+        else:
+            factor, shift = kind.units[self.attributes["unit"]]
+            values = np.array([float(each or "") for each in self.values]) * factor + shift
+        starts, ends = seconds(self.starts), seconds(self.ends)
+        if not (kind.could_last(starts, ends, latest) & kind.could_be(values)).all():
+            raise ValueError
+        return np.column_stack(
+            (starts, ends, values, [zone_numbers.get(each, 0) if each else 0 for each in self.zones])
+        )
+
 
 def batches(piece: str) -> list[Batch]:
     """Raises ValueError if the piece holds anything else."""
     parts, step = _RECORD.split(piece), _RECORD.groups + 1
-    if len(parts) == 1 or any(parts[::step]):
+    if len(parts) == 1 or any(parts[::step]) or "\0" in piece:
         raise ValueError
     origins, devices, units, *columns = (parts[place::step] for place in range(1, step))
     found: dict[tuple[str, str | None, str], list[list[Any]]] = defaultdict(lambda: [[] for _ in columns])

@@ -9,7 +9,8 @@ from wearables.tasks.running import Progress
 from wearables.transfer.archive import MB, Member
 
 LONGEST_TAG = 8 * MB
-ILLEGAL = bytes(code for code in range(32) if code not in b"\t\n\r")
+# Zeros stay, for the parser to refuse: a disk leaves them where it has lost a part.
+ILLEGAL = bytes(code for code in range(1, 32) if code not in b"\t\n\r")
 # iOS 16.0 wrote `startDate` twice.
 _SECOND_START = re.compile(rb'(<WorkoutStatistics [^<>]*?startDate="[^"]*"\s+)startDate=')
 

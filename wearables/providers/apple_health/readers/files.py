@@ -40,7 +40,7 @@ def read(members: list[Member], intake: Intake) -> None:
 def _stage(parsed: parsing.Parsed, routes: list[Member], intake: Intake) -> None:
     staging, notes = intake.staging, intake.report.notes
     first, last = (datetime.fromtimestamp(second, intake.zone) for second in (parsed.first, parsed.last))
-    made_at = parsed.made_at or last
+    made_at = (parsed.made_at or last).astimezone(intake.zone)
     earlier = Earlier(intake.athlete_id, made_s := int(made_at.timestamp()))
     outings = Outings(parsed, intake, routes, earlier.has_newer)
     parsed.tally.span = Span(first.date(), last.date())

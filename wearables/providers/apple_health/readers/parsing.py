@@ -4,16 +4,15 @@ import time
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
+from datetime import datetime
 from xml.parsers import expat
 
 import numpy as np
 
 from wearables.basics.text import quoted
 from wearables.basics.zones import zone_names
-from wearables.providers.apple_health.normalize.kinds import KINDS, SLEEP, SLEEP_VALUES, Kind, moment_of
-from wearables.providers.apple_health.normalize.samples import COLUMNS, END, START, Samples
+from wearables.providers.apple_health.normalize.kinds import EARLIEST, KINDS, SLEEP, SLEEP_VALUES, Kind, moment_of
+from wearables.providers.apple_health.normalize.samples import COLUMNS, END, START
 from wearables.providers.apple_health.normalize.workouts import Element, Workout, workouts_in
 from wearables.providers.apple_health.normalize.writers import Writers
 from wearables.providers.apple_health.readers import bulk, document
@@ -23,7 +22,6 @@ from wearables.tasks.running import Progress
 from wearables.transfer.archive import Member
 from wearables.transfer.report import Tally
 
-EARLIEST = datetime(1991, 1, 1, tzinfo=UTC).timestamp()
 PIECES_AT_ONCE, MOST_WRITERS, MOST_IN_A_WORKOUT = 32, 5000, 200_000
 
 
@@ -81,7 +79,7 @@ class _Reading:
         """All of it or none. A piece with any oddity is left to the parser, which can name its line."""
         try:
             kept = [(each, kind) for each in bulk.batches(piece) if (kind := KINDS.get(each.attributes["type"]))]
-            found = [(batch, kind, self._samples(batch, kind)) for batch, kind in kept]
+            found = [(batch, kind, batch.samples(kind, self._zones, self._latest)) for batch, kind in kept]
         except (KeyError, ValueError):
             return False
         for batch, kind, samples in found:
@@ -89,22 +87,6 @@ class _Reading:
         self._open_run = None
         self.parser.Parse(b"\n" * piece.count("\n"))
         return True
-
-    def _samples(self, batch: bulk.Batch, kind: Kind) -> Samples:
-        if kind is SLEEP:
-            values = np.array([SLEEP_VALUES[each or ""] for each in batch.values])
-        else:
-            factor, shift = kind.units[batch.attributes["unit"]]
-            values = np.array([float(each or "") for each in batch.values]) * factor + shift
-        starts, ends = bulk.seconds(batch.starts), bulk.seconds(batch.ends)
-        if not (self._could_last(kind, starts, ends) & kind.could_be(values)).all():
-            raise ValueError
-        zones = [self._zones.get(each, 0) if each else 0 for each in batch.zones]
-        return np.column_stack((starts, ends, values, zones))
-
-    def _could_last(self, kind: Kind, start: Any, end: Any) -> Any:
-        """For numbers and arrays alike."""
-        return (start > EARLIEST) & (start <= end) & (end <= start + kind.longest_s) & (end < self._latest)
 
     def shelve(self, *, is_last: bool = False) -> None:
         parsed = self._parsed
@@ -152,7 +134,7 @@ class _Reading:
             value = SLEEP_VALUES[attributes["value"]] if kind is SLEEP else float(attributes["value"]) * factor + shift
         except (KeyError, ValueError):
             return self._skip(kind.use, attributes, "its date or value cannot be read")
-        if not self._could_last(kind, start, end):
+        if not kind.could_last(start, end, self._latest):
             return self._skip(kind.use, attributes, "its dates cannot be true")
         if not kind.could_be(value):
             return self._skip(kind.use, attributes, "its value cannot be true")
