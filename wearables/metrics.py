@@ -95,7 +95,7 @@ def _words(key: str, label: str) -> Metric:
 
 def _rating(key: str, label: str, *words: str, lowest: int = 1) -> Metric:
     legend = ", ".join(f"{number} {word}" for number, word in enumerate(words, lowest))
-    return Metric(key, f"Own rating: {label}", legend, 0, (lowest, 4), "lower")
+    return Metric(key, f"Own rating: {label}", legend, 0, (lowest, 4), "lower", least_spread=0.5)
 
 
 _GOOD_TO_POOR = ("excellent", "good", "average", "poor")

@@ -21,4 +21,5 @@ type Payload = {
 
 /** All of it is from one result, so a chart cannot part from its athlete's name. */
 type Reply = { text?: string; answer?: Answer; payload?: Payload; picture?: string; problem?: string; isUnanswered?: boolean };
-type Shown = Reply & { question?: Question; isLoading?: boolean };
+/** `wanted` has the metrics first asked for, where the question has an athlete's stand-ins for them. */
+type Shown = Reply & { question?: Question; isLoading?: boolean; wanted?: unknown };

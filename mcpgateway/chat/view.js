@@ -54,17 +54,17 @@
     const asked = question.arguments.metrics;
     const alike = requests.withAlike(question, first.payload?.metrics ?? keysOf.get(String(asked)) ?? [asked].flat(), first);
     const second = alike && (await ask(alike));
-    return second && requests.drawn(second).length > requests.drawn(first).length ? second : first;
+    return second && requests.drawn(second).length > requests.drawn(first).length ? { ...second, wanted: asked } : first;
   }
 
-  /** Nothing of the last answer stays meanwhile, and a reply counts only while its question is the one shown. @param {Question} question */
-  async function visit(question) {
-    const waiting = { question, isLoading: true }, isAnother = question.arguments.athlete !== shown.question?.arguments.athlete;
+  /** Nothing of the last answer stays meanwhile, and a reply counts only while its question is the one shown. @param {Question} question @param {unknown} [wanted] */
+  async function visit(question, wanted) {
+    const waiting = { question, wanted, isLoading: true }, isAnother = question.arguments.athlete !== shown.question?.arguments.athlete;
     show(waiting);
     let next = await ask(question);
     if (shown === waiting && isAnother && question.tool === "get_metric_chart" && !next.isUnanswered) next = await asTheyMeasure(question, next);
     if (shown !== waiting) return;
-    show(next);
+    show({ wanted, ...next });
     tellModel();
   }
 
@@ -158,9 +158,10 @@
 
   /** @param {(period: Period, today: string | undefined) => Period} move @param {string} [athlete] */
   function change(move, athlete) {
-    const question = shown.question && (athlete ? requests.changed(shown.question, { athlete }) : shown.question);
+    const changes = shown.wanted ? { athlete, metrics: shown.wanted } : { athlete };
+    const question = shown.question && (athlete ? requests.changed(shown.question, changes) : shown.question);
     const period = periodShown();
-    if (question && period) visit(requests.over(question, move(period, todayOf(question.arguments.athlete))));
+    if (question && period) visit(requests.over(question, move(period, todayOf(question.arguments.athlete))), athlete ? undefined : shown.wanted);
   }
 
   /** A projection stays in view. @param {number} days */
@@ -177,9 +178,12 @@
   part("athlete").onchange = () => {
     const wasToday = todayOf(shown.question?.arguments.athlete);
     // One athlete's today can be another's tomorrow.
-    change((period, today) => (wasToday && period.end <= wasToday ? movedTo(period, earlier(period.end, today)) : period), part("athlete").value);
+    change((period, today) => {
+      if (!wasToday || !today || period.end > wasToday) return period;
+      return movedTo(period, period.end === wasToday ? today : earlier(period.end, today));
+    }, part("athlete").value);
   };
-  part("retry").onclick = () => shown.question && visit(shown.question);
+  part("retry").onclick = () => shown.question && visit(shown.question, shown.wanted);
   part("back").onclick = () => {
     show(trail.pop() ?? shown);
     part("title").focus();

@@ -155,3 +155,15 @@ def test_which_typed_names_are_about_the_cycle():
 def test_a_journals_own_ways_of_saying_it_are_screened_in_tags_and_comments(text, is_withheld):
     entry = JournalEntry(name=text, comment=text)
     assert (entry.about_cycle, entry.comment_about_cycle) == (is_withheld, is_withheld)
+
+
+def test_a_tag_that_has_a_metrics_name_can_be_asked_for(direct, training, assistant):
+    alex, noted = training(), [70, 66, 61, 55, 52, 46, 43, 37, 30]
+    for ago in range(90):
+        alex.set_wellness(ago, hrv=60 + ago % 3, steps=5000 + 100 * (ago % 7))
+    for ago in noted:
+        note(alex.athlete, "steps", ago)
+    ask = assistant(alex.sync())
+
+    assert "pass tag=steps" in notes(ask.call("analyze_effect", cause="steps", metrics="avg_hrv", days_back=90))
+    assert ask.call("analyze_effect", cause="tag=steps", metrics="avg_hrv", days_back=90)["days_with_cause"] == 9

@@ -63,7 +63,10 @@ def cause_named(who: Authorised, name: str, span: Span, sport: str | None, least
         ) from None
     if tagged and not (key == name.lower() and key in CATALOGUE and _has_values(who, key, span)):
         return tagged
-    return _measured(who, key, span, sport, least_days)
+    measured = _measured(who, key, span, sport, least_days)
+    if tagged:
+        measured.provenance.notes.append(f"This is the metric {key}. For the tag of that name, pass tag={key}.")
+    return measured
 
 
 def _has_values(who: Authorised, key: str, span: Span) -> bool:

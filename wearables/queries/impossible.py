@@ -21,10 +21,10 @@ def activity_notes(activities: Iterable[Activity]) -> list[str]:
         for each in sorted((each for each in activities if each.impossible), key=lambda each: each.start_local)
         for key, value in (each.impossible or {}).items()
     ]
-    return _note(named) + _of_faulty_files(activities)
+    return _note(named) + file_notes(activities)
 
 
-def _of_faulty_files(activities: list[Activity]) -> list[str]:
+def file_notes(activities: list[Activity]) -> list[str]:
     found = []
     for fault, consequence in FAULTS.items():
         if named := [f"{a.remote_id} ({a.day})" for a in activities if a.measured and a.measures.fault == fault]:

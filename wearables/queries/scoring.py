@@ -96,8 +96,9 @@ def notes(activities: Sequence[Activity]) -> list[str]:
             which = thin[0] if len(thin) == 1 else counted(len(thin), "activity", "activities")
             found.append(f"The {noun} of {which} was recorded for under half of the time, so no load rests on it.")
     if unscored := sum(bool(each.measured) and each.load is None for each in activities):
+        which = "This activity has" if len(activities) == 1 else counted(unscored, "activity has", "activities have")
         found.append(
-            f"{counted(unscored, 'activity has', 'activities have')} no load, which is not zero "
+            f"{which} no load, which is not zero "
             "load: that needs power, heart rate or a run's or swim's pace, and a threshold that fits it."
         )
     return found

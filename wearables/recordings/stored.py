@@ -47,5 +47,6 @@ def laps(connection: Connection, activity: Activity) -> tuple[list[Interval], li
             grade_adjusted_mps=None,
         )
         for lap in _stored(connection, activity).laps
+        if lap.timer_s
     ]
     return found, ["These are the device's laps, by its timer."] if found else []

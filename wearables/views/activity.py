@@ -31,6 +31,7 @@ class Recorded:
     recording: Recording | None = None
     laps: list[Interval] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    lap_notes: list[str] = field(default_factory=list)
     may_come: bool = False
     """A request failed, and the next may not."""
 
@@ -46,6 +47,7 @@ def page(request: HttpRequest, who: Authorised, activity_id: str) -> HttpRespons
     provenance = one_activity.provenance_of(who, connection, activity)
     provenance.notes += activities.withheld_notes([activity], "so only the start is known")
     provenance.notes += impossible.activity_notes([activity])
+    of_the_file = impossible.file_notes([activity])
     body = activity_figures.in_full(who, activity, connection, provenance)
     with demand.within(2 * demand.DETAIL_DEADLINE_S if "wait" in request.GET else FIRST_WAIT_S):
         found = _recorded(who, connection, activity)
@@ -71,7 +73,8 @@ def page(request: HttpRequest, who: Authorised, activity_id: str) -> HttpRespons
         "laps": tables.laps(found.laps, activity, unit, _steps(who, connection, activity, event, found.laps)),
         "laps_are_detected": are_detected,
         "nights": [_night(who, name, activity.day + later) for name, later in around.items()],
-        "notes": for_people(provenance.notes),
+        "notes": for_people(note for note in provenance.notes if note not in of_the_file),
+        "file_fault": of_the_file and impossible.FAULTS[activity.measures.fault],
     }
     return render(request, "athletes/activity.html", context)
 
@@ -87,7 +90,7 @@ def _recorded(who: Authorised, connection: Connection, activity: Activity) -> Re
         found.notes += found.recording.notes
         if read := provider.intervals or provider.laps:
             found.laps, notes = read(connection, activity)
-            found.notes += notes
+            found.lap_notes = for_people(notes)
     except UserError as error:
         found.notes.append(f"Its {'laps' if found.recording else 'streams and laps'} are not shown. {error}")
         found.may_come = isinstance(error, NotFetched) and connection.state == Connection.State.CONNECTED

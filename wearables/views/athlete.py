@@ -20,11 +20,11 @@ from wearables.sync import demand, worker
 from wearables.transfer import imports
 from wearables.views import activity_list, journal, tasks, thresholds, trends
 from wearables.views.card import Card
-from wearables.views.charts import RANGES, chosen_range
 from wearables.views.forms import NameField, ZoneField, errors_on, finished, posted
 from wearables.views.guards import about_athlete
 from wearables.views.night_figures import NightFigures
 from wearables.views.progress import progress_of
+from wearables.views.ranges import RANGES, chosen_range
 from wearables.views.syncing import start_sync
 from wearables.views.transfer import FilesField
 

@@ -6,7 +6,7 @@ import pytest
 from tests.support.chat import Chat, bundled_host
 from tests.support.files import import_file
 from tests.support.mcp import rows
-from wearables.people.athletes import add_athlete
+from wearables.people.athletes import add_athlete, edit_athlete
 from wearables.simulator.apple_health.export import WATCH, Export
 from wearables.simulator.oura import records
 
@@ -217,9 +217,10 @@ def test_each_athlete_is_shown_the_hrv_that_they_have_and_nights_only_if_they_ha
         chat.page.reload()
         chat.page.add_script_tag(content=host_script)
         chat.show("get_metric_chart", athlete="alex", metrics=metrics)
-        for name, measure, value in (("ivy", "SDNN", "41 ms"), ("alex", "RMSSD", "61 ms")):
+        for name, calls, measure, value in (("ivy", 2, "SDNN", "41 ms"), ("alex", 1, "RMSSD", "61 ms")):
             chat.view.get_by_label("Athlete").select_option(name)
-            chat.answer(), chat.answer()
+            asked = [chat.answer()[1]["metrics"] for _ in range(calls)]
+            assert asked[0] == metrics
             assert (measure in chat.texts(".chart-name")[0], chat.texts(".chart-value")[0]) == (True, value)
     night_button = chat.view.get_by_role("button", name="Night")
     assert night_button.count() == 1
@@ -228,3 +229,17 @@ def test_each_athlete_is_shown_the_hrv_that_they_have_and_nights_only_if_they_ha
     chat.page.add_script_tag(content=host_script)
     chat.show("get_training_load_chart", athlete="dev")
     assert (len(chat.texts(".chart")), night_button.count()) == (1, 0)
+
+
+def test_a_range_that_ends_today_ends_on_each_athletes_own_today(ring, assistant, browser, host_script):
+    # Their clocks are 25 hours apart, so never on one date.
+    east, west = ring("east"), ring("west")
+    for person, zone in ((east, "Pacific/Kiritimati"), (west, "Pacific/Pago_Pago")):
+        edit_athlete(person.athlete, timezone=zone)
+        person.add_night(2)
+    chat = Chat(browser.page(), host_script, assistant(east.sync(), west.sync()))
+    chat.show("get_metric_chart", athlete="east", metrics="total_h")
+
+    for person in (west, east):
+        chat.view.get_by_label("Athlete").select_option(person.athlete.name)
+        assert chat.answer()[1]["end_date"] == str(person.athlete.today())

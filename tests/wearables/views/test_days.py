@@ -2,11 +2,14 @@
 
 import html
 import json
+import os
 import re
+from pathlib import Path
 
 import pytest
 
 from tests.support.browser import PHONE, fill, follow, press
+from tests.support.files import import_file
 from tests.support.holding import Hold
 from tests.support.mcp import rows
 from wearables.models import Activity
@@ -277,3 +280,43 @@ def test_detected_intervals_are_not_called_laps(training, operator, signed_in):
     page = signed_in(operator).get(f"/athletes/{alex.sync().athlete.pk}/activities/{ride['id']}/").text
 
     assert re.findall(r'"label": "(\w+ \d)"', page) == ["Interval 1", "Interval 2"]
+
+
+def test_without_nights_a_day_of_the_chart_leads_to_its_activities(server, training, operator, browser):
+    alex = training()
+    for days_ago in (1, 2):
+        alex.set_wellness(days_ago, ctl=40, atl=50)
+        alex.add_activity(days_ago, name=f"Ride {days_ago}")
+    page = browser.page_of(server, operator)
+    page.goto(f"/athletes/{alex.sync().athlete.pk}/")
+
+    page.locator(".chart-plot").press("End")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    page.get_by_role("button", name="Activities").click()
+
+    page.wait_for_url("**#activities")
+    assert re.findall(r"Ride \d", page.locator(".outings").inner_text()) == ["Ride 2"]
+
+
+def test_a_files_fault_is_said_first_and_a_lap_without_a_time_is_none(transactional_db, operator, signed_in, reference):
+    sam, samples = add_athlete("sam"), Path(os.environ["REFERENCE_DIR"], "samples/fit")
+    for name in ("nick.fit", "strava-android-app-201.10-b1218918.fit"):
+        import_file(sam, samples / name)
+    client = signed_in(operator)
+
+    ride, cut = (
+        words(client.get(f"/athletes/{sam.pk}/activities/{each.remote_id}/"))
+        for each in Activity.objects.order_by("-distance_m")
+    )
+
+    assert "Laps" not in ride
+    assert (cut.count("cut short"), cut.index("Its file is cut short") < cut.index("Recording")) == (1, True)
+
+
+def test_a_ratings_usual_range_leaves_out_what_was_never_rated(training, assistant):
+    alex = training()
+    for days_ago in range(30):
+        alex.set_wellness(days_ago, mood=2 if days_ago % 4 == 0 else 1)
+
+    assert assistant(alex.sync()).call("get_metric_chart", metrics="mood")["metrics"]["mood"]["usual_range"] == [1, 2]
