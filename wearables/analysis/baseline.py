@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
@@ -57,15 +57,29 @@ class Baselines:
         self._least_spread = metric.least_spread or 10.0**-metric.precision
         values = map(series.__getitem__, self._days)
         self._values = list(map(math.log, values) if metric.log_scale else values)
+        self._window: list[float] = []
+        self._first = self._end = 0
 
     def before(self, day: date) -> Baseline | None:
         """From the 60 days before `day`, which is never compared with itself."""
-        values = sorted(self._values[bisect_left(self._days, day - WINDOW) : bisect_left(self._days, day)])
+        values = self._in_order(bisect_left(self._days, day - WINDOW), bisect_left(self._days, day))
         if (count := len(values)) < FEWEST_DAYS:
             return None
         centre = (values[count // 2] + values[~(count // 2)]) / 2
         spread = MAD_TO_SD * _median_distance(values, centre)
         return Baseline(centre, max(spread, self._least_spread), self._log_scale, count)
+
+    def _in_order(self, first: int, end: int) -> list[float]:
+        """The next day's differ by one value at each end, at most."""
+        if 0 <= first - self._first <= 1 and 0 <= end - self._end <= 1:
+            if end > self._end:
+                insort(self._window, self._values[self._end])
+            if first > self._first:
+                del self._window[bisect_left(self._window, self._values[self._first])]
+        else:
+            self._window = sorted(self._values[first:end])
+        self._first, self._end = first, end
+        return self._window
 
 
 def _median_distance(ordered: list[float], centre: float) -> float:

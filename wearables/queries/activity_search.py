@@ -1,7 +1,8 @@
 """Finding activities by type, filter and order. `list_activities` and the athlete's page share it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property, partial
 
 from wearables.access import SCREENED, Authorised
 from wearables.analysis import filtering
@@ -20,13 +21,18 @@ from wearables.queries.gaps import Provenance
 @dataclass(frozen=True)
 class Matches:
     activities: list[Activity]
-    rows: list[Figures]
+    read_rows: Callable[[], list[Figures]]
     named: list[str]
     """The keys that were filtered or sorted by."""
     columns: list[str]
     apart: list[Activity]
     """Those that a device only guessed at, and that totals of training do not count."""
     among: Activities
+
+    @cached_property
+    def rows(self) -> list[Figures]:
+        """Read late, since a page without a filter shows ten of a year's."""
+        return self.read_rows()
 
     @property
     def provenance(self) -> Provenance:
@@ -41,22 +47,29 @@ def matching(
     found = activities.in_span(who, span)
     everything, notes = found.newest_first, found.provenance.notes
     of_type = [each for each in everything if activities.is_of(each, wanted)]
-    table = activity_rows.rows_for(who, of_type, [*named, *columns], span)
-    verdicts = filtering.verdicts(table.comparable, terms, KINDS)
-    places = [place for place, verdict in enumerate(verdicts) if verdict]
+    table = cache(partial(activity_rows.rows_for, who, of_type, [*named, *columns], span))
+    places = list(range(len(of_type)))
+    if terms and of_type:
+        verdicts = filtering.verdicts(table().comparable, terms, KINDS)
+        places = [place for place in places if verdicts[place]]
+        notes += _filter_notes(table(), terms, verdicts)
     if order:
-        cells = [row[order.key] for row in table.comparable]
+        cells = [row[order.key] for row in table().comparable]
         places = filtering.ordered(places, cells.__getitem__, KINDS[order.key], descending=order.descending)
-    rows, chosen = [table.shown[place] for place in places], [of_type[place] for place in places]
+    chosen = [of_type[place] for place in places]
 
-    notes += _filter_notes(table, terms, verdicts) if of_type else [_why_none(who, span, everything)]
+    def rows() -> list[Figures]:
+        return [table().shown[place] for place in places]
+
+    notes += [] if of_type else [_why_none(who, span, everything)]
     consequence = "of unknown type, and not matched" if wanted else "so only the start is known"
     notes += (
         activities.withheld_notes(everything, consequence) + impossible.activity_notes(of_type) + scoring.notes(chosen)
     )
-    if rows and (blank := [key for key in (*columns, *named) if all(row.get(key) is None for row in rows)]):
+    if chosen and (blank := [key for key in (*columns, *named) if all(row.get(key) is None for row in rows())]):
         notes.append(f"No matched activity has a value for {', '.join(dict.fromkeys(blank))}.")
-    found.provenance.add(table.provenance)
+    if named or columns:
+        found.provenance.add(table().provenance)
     detected = set(found.detected) if activities.is_recorded(who) else set()
     return Matches(chosen, rows, named, list(columns), [each for each in chosen if each in detected], found)
 

@@ -16,6 +16,7 @@ from wearables.models import Activity, Connection, Coverage, Document, Event, Ta
 from wearables.providers.records import ANSWERED_NO
 from wearables.queries import journal
 from wearables.queries.series import Days
+from wearables.storage.loading import loaded
 
 Reader = Callable[[list[int], Span], Iterable[Any]]
 
@@ -37,19 +38,19 @@ def _days(connections: list[int], span: Span) -> list[_Day]:
         return [_Day(pk, day, fast_json.loads(values)) for pk, day, values in cursor.fetchall()]
 
 
-def _activities(connections: list[int], span: Span) -> QuerySet[Activity]:
+def _activities(connections: list[int], span: Span) -> list[Activity]:
     rows = Activity.objects.filter(connection__in=connections, day__range=(span.start, span.end))
-    return rows.order_by("start_local", "remote_id")
+    return loaded(rows.order_by("start_local", "remote_id"))
 
 
-def _events(connections: list[int], span: Span) -> QuerySet[Event]:
+def _events(connections: list[int], span: Span) -> list[Event]:
     rows = Event.objects.filter(connection__in=connections, start_day__lte=span.end, end_day__gte=span.start)
-    return rows.order_by("start_day", "category", "remote_id")
+    return loaded(rows.order_by("start_day", "category", "remote_id"))
 
 
-def _tags(connections: list[int], span: Span) -> QuerySet[Tag]:
+def _tags(connections: list[int], span: Span) -> list[Tag]:
     rows = Tag.objects.filter(connection__in=connections, start_day__lte=span.end).exclude(kind=ANSWERED_NO)
-    return rows.filter(Q(end_day__gte=span.start) | Q(end_day=None))
+    return loaded(rows.filter(Q(end_day__gte=span.start) | Q(end_day=None)))
 
 
 _UNDATED: dict[str, QuerySet[Any]] = {
@@ -68,7 +69,10 @@ def _grouped(rows: Iterable[Any], by: str = "connection_id") -> dict[int, list[A
 
 def preload(everyone: list[Authorised], nights: Span, training: Span, plan: Span) -> None:
     connections = list(Connection.objects.filter(athlete__in=[who.athlete.pk for who in everyone]))
-    own, coverages = _grouped(connections, "athlete_id"), _grouped(Coverage.objects.filter(connection__in=connections))
+    own, coverages = (
+        _grouped(connections, "athlete_id"),
+        _grouped(loaded(Coverage.objects.filter(connection__in=connections))),
+    )
     for who in everyone:
         who.snapshot.take(own[who.athlete.pk], coverages)
     journal.preload(everyone, nights)
@@ -89,14 +93,14 @@ def preload(everyone: list[Authorised], nights: Span, training: Span, plan: Span
 
 def _dated(who: Authorised, connection: Connection, read: Reader, span: Span) -> Iterable[Any]:
     """From memory, it may have rows outside `span`."""
-    loaded, rows = who.snapshot.rows.get((connection.pk, read.__name__), (None, []))
-    is_loaded = loaded is not None and span.start in loaded and span.end in loaded
+    held, rows = who.snapshot.rows.get((connection.pk, read.__name__), (None, []))
+    is_loaded = held is not None and span.start in held and span.end in held
     return rows if is_loaded else read([connection.pk], span)
 
 
 def _undated(who: Authorised, connection: Connection, name: str) -> list[Any]:
-    loaded = who.snapshot.rows.get((connection.pk, name))
-    return loaded[1] if loaded else list(_UNDATED[name].filter(connection=connection.pk))
+    held = who.snapshot.rows.get((connection.pk, name))
+    return held[1] if held else list(_UNDATED[name].filter(connection=connection.pk))
 
 
 def days(who: Authorised, connection: Connection, span: Span) -> Days:

@@ -14,6 +14,7 @@ from wearables.models import JournalEntry, Tag
 from wearables.providers.records import ANSWERED_NO
 from wearables.providers.registry import provider_of, providers
 from wearables.queries import gaps, journal, remedies, roles
+from wearables.storage.loading import loaded
 
 CYCLE_NOTE = "Entries and comments recognised as about the menstrual cycle, if any, need the 'cycle' category."
 Logged = Tag | JournalEntry
@@ -101,7 +102,7 @@ def stored_in(
     tags, entries = of_sources(who, span), journal.entries(who, span)
     if names is not None:
         tags, entries = tags.filter(name__in=names), [each for each in entries if each.name in names]
-    both: list[list[Logged]] = [list(tags[:most]), list(entries)]
+    both: list[list[Logged]] = [[*loaded(tags[:most])], list(entries)]
     return list(islice(heapq.merge(*both, key=lambda tag: tag.start_day), most))
 
 

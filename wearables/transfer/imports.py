@@ -27,6 +27,8 @@ class Listed:
 
 
 def listed(athlete: Athlete) -> list[Listed]:
+    if not athlete.imports.exists():
+        return []
     in_use = Q(parts__connection__athlete=athlete)
     dated = in_use & Q(parts__documents__day__gt=UNDATED)
     found = athlete.imports.order_by("-pk").annotate(

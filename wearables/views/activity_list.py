@@ -70,23 +70,25 @@ def of(who: Authorised, span: Span, query: QueryDict) -> Listing | None:
         return listing
     sports = {each.sport for each in found.among.recorded + found.among.detected if each.sport}
     listing.types = {sport: sport_name(sport) for sport in sorted({*sports, *listing.types})}
-    listing.page = Paginator(list(zip(found.activities, found.rows, strict=True)), PER_PAGE).get_page(query.get("page"))
+    listing.page = Paginator(range(len(found.activities)), PER_PAGE).get_page(query.get("page"))
+    listing.entries = entries(who, [found.activities[place] for place in listing.page])
     asked = [key for key in found.named if key not in IN_EVERY_ROW]
-    listing.entries = [_entry(each, row, asked) | {"is_apart": each in found.apart} for each, row in listing.page]
+    for place, entry in zip(listing.page, listing.entries, strict=True):
+        entry["is_apart"] = entry["activity"] in found.apart
+        entry["asked"] = [(key, str(cell)[:80]) for key in asked if (cell := found.rows[place].get(key)) is not None]
     listing.notes = for_people(found.provenance.notes, keeps_keys=True)
     return listing
 
 
 def entries(who: Authorised, activities: Sequence[Activity]) -> list[Figures]:
     paces = one_activity.pace_units(who)
-    return [_entry(each, activity_figures.summary(each, paces), []) for each in activities]
+    return [_entry(each, activity_figures.summary(each, paces)) for each in activities]
 
 
-def _entry(activity: Activity, row: Figures, asked: Sequence[str]) -> Figures:
+def _entry(activity: Activity, row: Figures) -> Figures:
     return {
         "activity": activity,
         "row": row,
         "sport": sport_name(activity.sport),
         "time": clock(activity.duration_s) if activity.duration_s else "",
-        "asked": [(key, str(row[key])[:80]) for key in asked if row.get(key) is not None],
     }

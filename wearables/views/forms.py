@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.choices import BaseChoiceIterator
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -104,15 +105,19 @@ def _option(value: str, label: str, is_selected: bool) -> str:
     )
 
 
+class _Zones(BaseChoiceIterator):
+    """Django would copy and check a list for every form."""
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        yield "", "Learn it from Intervals.icu or Garmin"
+        yield from ((zone, zone.replace("_", " ")) for zone in zone_names())
+
+
 class ZoneField(forms.ChoiceField):
     widget = LongSelect
 
     def __init__(self, **options: Any) -> None:
-        choices = [
-            ("", "Learn it from Intervals.icu or Garmin"),
-            *((zone, zone.replace("_", " ")) for zone in zone_names()),
-        ]
-        super().__init__(label="Time zone", required=False, choices=choices, **options)
+        super().__init__(label="Time zone", required=False, choices=_Zones(), **options)
 
     def to_python(self, value: Any) -> str:
         try:

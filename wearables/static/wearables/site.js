@@ -115,7 +115,8 @@ async function followTask(label) {
 document.querySelectorAll("[data-task]").forEach(followTask);
 document.querySelectorAll("[data-propose-zone]").forEach(proposeZone);
 document.querySelectorAll("[data-copy]").forEach(offerCopy);
-document.querySelectorAll("[data-progress]").forEach((panel) => followSync(panel));
+// The charts come first.
+addEventListener("load", () => document.querySelectorAll("[data-progress]").forEach((panel) => setTimeout(followSync, 0, panel)));
 document.querySelectorAll("[data-reload-to]").forEach(forgetPost);
 document.querySelectorAll("[data-most-bytes]").forEach(takeFiles);
 document.addEventListener("click", ignoreDoubleClick);
