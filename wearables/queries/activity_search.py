@@ -49,10 +49,10 @@ def matching(
     of_type = [each for each in everything if activities.is_of(each, wanted)]
     table = cache(partial(activity_rows.rows_for, who, of_type, [*named, *columns], span))
     places = list(range(len(of_type)))
-    if terms and of_type:
+    if terms:
         verdicts = filtering.verdicts(table().comparable, terms, KINDS)
         places = [place for place in places if verdicts[place]]
-        notes += _filter_notes(table(), terms, verdicts)
+        notes += _filter_notes(table(), terms, verdicts) if of_type else []
     if order:
         cells = [row[order.key] for row in table().comparable]
         places = filtering.ordered(places, cells.__getitem__, KINDS[order.key], descending=order.descending)

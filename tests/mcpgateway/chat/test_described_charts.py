@@ -45,6 +45,9 @@ def test_a_long_range_says_where_flags_begin_and_loses_its_empty_years(training,
     alex.add_activity(1)
     alex.set_wellness(1, weight=70)
     ask = assistant(alex.sync())
+    assert chart_of(ask, metrics="weight_kg", days_back=500)["notes"] == []
+    alex.set_wellness(2, sleepSecs=25_000)
+    alex.sync(full=True)
 
     assert chart_of(ask, metrics="weight_kg", days_back=500)["notes"] == [f"Flags are marked from {alex.day(399)} on."]
     ahead = chart_of(ask, "get_training_load_chart", start_date="-1d", end_date=str(alex.day(-3000)))
