@@ -8,6 +8,7 @@ import pytest
 from config.operations.doctor import local
 from tests.support.commands import free_port
 from tests.support.http import web
+from tests.support.marks import marks_in
 from wearables.simulator.wire import Reply
 from wearables.sync.worker import Worker
 
@@ -36,7 +37,7 @@ def test_a_healthy_server_passes_and_each_fault_names_its_fix(settings, cli, ser
     assert healthy.endswith("No problems found.\n")
     assert {"A sync worker is running", "The Authorization header reaches the server"} < set(findings(healthy, "ok"))
     assert "alex: Oura answers; synced 0 min ago" in healthy
-    assert not re.search(r"sim-|simulated-client|wm[ktrl]_|6543|7\.25", healthy)
+    assert marks_in(healthy, "sim-", "simulated-client", "wmk_", "wmt_", "wmr_", "wml_", "6543", "7.25") == []
 
     rides.account.key = "replaced"
     exposed = Path(cli.env["DATA_DIR"]) / "secrets.json"

@@ -1,11 +1,11 @@
 import json
-import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.everything import every_call
+from tests.support.marks import marks_in
 from tests.support.mcp import column
 from tests.support.people import COACH_KEY
 from wearables.access import sharing
@@ -28,9 +28,7 @@ def fill(ring):
 
 
 def leaks(reply):
-    # Ids and pictures can hold any digits.
-    text = re.sub(r'"data": "[^"]*"|i\d{4,}', "", json.dumps(reply))
-    return [mark for mark in ("6.77", "177", "private matter") if mark in text]
+    return marks_in(reply, "6.77", "177", "private matter")
 
 
 def test_every_tool_and_resource_refuses_an_outsider_as_it_does_a_stranger(ring, training, assistant):

@@ -1,9 +1,8 @@
 """The athlete's own marks and settings at Intervals.icu."""
 
-import json
-
 import pytest
 
+from tests.support.marks import marks_in
 from tests.support.mcp import notes, rows
 from wearables.management.selection import chosen_athletes
 from wearables.simulator.intervals import records
@@ -52,9 +51,7 @@ def test_bad_power_shows_nowhere_and_every_answer_says_so(training, assistant):
     ]
 
     for answer in answers:
-        assert not any(figure in json.dumps(answer).replace(alex.account.id, "") for figure in ("777", "778", "268")), (
-            answer
-        )
+        assert marks_in(answer, "777", "778", "268") == [], answer
         assert "Marked as bad" in notes(answer)
     assert (answers[0]["avg_bpm"], answers[0]["load"], "decoupling_pct" in answers[0]) == (141, 50, False)
     assert (answers[-1]["total"]["easy_pct"], answers[-1]["total"]["hard_pct"]) == (100, 0)

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.everything import every_call
+from tests.support.marks import marks_in
 from tests.support.mcp import column, notes, rows, view_of
 from wearables.models import User
 
@@ -92,7 +93,7 @@ def test_projections_leave_out_workouts_that_are_hidden_from_the_caller(training
 
     assert ask.call("get_metrics", **question)["rows"] == before
     assert view_of(ask.result("get_training_load_chart", end_date="+12d")) == drawn
-    assert "333" not in ask.text("intervals_get_raw", path=f"/athlete/{{athlete}}/wellness/{alex.day(-2)}")
+    assert marks_in(ask.text("intervals_get_raw", path=f"/athlete/{{athlete}}/wellness/{alex.day(-2)}"), "333") == []
     assert column(assistant(alex).call("get_metrics", **question), "load")[str(alex.day(-2))] == 333
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.everything import every_answer
+from tests.support.marks import marks_in
 from tests.support.mcp import column, notes, rows
 from tests.support.people import Training
 from tests.support.workouts import even, fit_file, gpx_file, strava_row, strava_table, tcx_file
@@ -170,7 +171,7 @@ def test_withheld_files_reach_no_answer_and_hide_no_other_copy(training, bring, 
     cli("athlete", "edit", "alex", "--no-share", "--source", "files")
 
     assert ask.call("list_activities")["rows"] == before
-    assert "333" not in str(every_answer(ask, "alex", "latest", leave_out=["synced_at"]))
+    assert marks_in(str(every_answer(ask, "alex", "latest", leave_out=["synced_at"])), "333") == []
 
 
 def test_stravas_archive_fills_the_stubs_and_intervals_icu_keeps_the_series(training, bring, assistant):

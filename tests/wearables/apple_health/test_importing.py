@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.everything import every_answer
 from tests.support.files import import_file, read_zip
+from tests.support.marks import marks_in
 from tests.support.people import Connected
 from tests.support.stored import database_bytes
 from tests.support.workouts import gpx_file
@@ -113,7 +114,7 @@ def test_an_unshared_rings_values_stay_withheld(phone, direct, assistant):
     sharing.choose(phone.athlete, {"oura": False}, None)
 
     answers = str(every_answer(assistant(person), "sam", "latest"))
-    assert [words in answers for words in ("2222", "12345", "7.77", "Pickleball")] == [True, False, False, False]
+    assert marks_in(answers, "2222", "12345", "7.77", "Pickleball") == ["2222"]
 
 
 def test_a_life_outlives_all_but_an_undo_and_an_erase(cli, direct, assistant, tmp_path):

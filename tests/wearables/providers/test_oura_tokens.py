@@ -1,3 +1,4 @@
+import re
 import subprocess
 import time
 
@@ -110,7 +111,7 @@ def test_a_failed_refresh_is_not_repeated_at_once(ring, simulator):
 def test_credentials_are_encrypted_and_a_lost_key_loses_no_history(ring, settings, tmp_path):
     alex = ring()
     alex.add_night(0)
-    assert "sim-" not in alex.sync().connection.credentials
+    assert not re.search("sim-(access|refresh)-", alex.sync().connection.credentials)
 
     settings.DATA_DIR = tmp_path
 

@@ -25,6 +25,7 @@ from tests.support.tasks import settle
 from wearables.models import Athlete, Link, Sending, User
 from wearables.people import links
 from wearables.people.athletes import add_athlete
+from wearables.storage import crypto
 
 pytestmark = pytest.mark.usefixtures("stored_directly")
 
@@ -32,6 +33,7 @@ ADD = "/admin/wearables/athlete/add/"
 URL_ENCODED = "application/x-www-form-urlencoded"
 NEW_PASSWORD = "another long password"
 FIELDS = "button => [button.form.action, [...new FormData(button.form, button)].filter(([, v]) => !v.name)]"
+SECRETS = r"(wm[kl]_|wearables_session=)([\w-]{20,})"
 KEPT = ("Athlete", "Athlete_coaches", "Connection", "Document", "Import", "Link", "User", "StoredSecret")
 
 
@@ -83,6 +85,7 @@ def test_a_form_sent_twice_is_carried_out_once_and_ends_where_the_first_did(
     passwords = {"New password": NEW_PASSWORD, "New password confirmation": NEW_PASSWORD}
     undo, typed = f"{own}imports/{alex.athlete.imports.get().pk}/undo/", {"Type alex": "alex"}
     page = browser.page_of(server, operator, java_script_enabled=False)
+    handed_out = set()
 
     def twice(path, entries, button, words):
         if path:
@@ -93,6 +96,7 @@ def test_a_form_sent_twice_is_carried_out_once_and_ends_where_the_first_did(
         text = page.inner_text("body")
         assert (words in text, stored()) == (True, after_first), (button, text)
         assert all(secret in text for secret in re.findall(r"wm[kl]_[\w-]+", first.text)), button
+        handed_out.update(re.findall(SECRETS, f"{first.text} {first.headers.get('set-cookie')}"))
 
     twice("/assistants/", {"alex": True, "Name": "Laptop"}, "Create key", "Copy this key now")
     twice("/assistants/", {}, "Rotate Laptop", "Copy this key now")
@@ -128,7 +132,11 @@ def test_a_form_sent_twice_is_carried_out_once_and_ends_where_the_first_did(
     keys.create([bea], label="Theirs", user=operator)
     twice("/assistants/", {}, "Cut off Theirs", "1 connection cut off")
 
-    assert not re.search("wm[kl]_|wearables_session", str(list(Sending.objects.values())))
+    # Whole secrets are looked for, since this much ciphertext can hold any prefix.
+    remembered = str(list(Sending.objects.values()))
+    assert {kind for kind, _ in handed_out} == {"wmk_", "wml_", "wearables_session="}
+    assert [secret for _, secret in handed_out if secret in remembered] == []
+    assert {crypto.unseal(row.sealed) for row in Sending.objects.all()} == {None}
 
 
 def test_a_second_click_breaks_off_the_first_and_gets_its_reply_which_no_other_browser_does(cli, coach, simulator):
