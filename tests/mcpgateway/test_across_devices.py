@@ -1,6 +1,7 @@
 """What one device measured, as it bears on load and on tests."""
 
 import math
+import random
 from datetime import UTC, datetime, time, timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support.mcp import column, notes, rows
 from wearables.people import thresholds
 from wearables.people.athletes import add_athlete
 from wearables.simulator.apple_health.export import WATCH, Export, Writer
+from wearables.simulator.oura import records
 
 pytestmark = pytest.mark.usefixtures("direct", "clock")
 RING_APP = Writer("Oura")
@@ -84,3 +86,28 @@ def test_the_current_device_is_tested_where_it_has_enough_days(ring, assistant, 
     assert {"total_h", "hrv_sdnn"} <= {each["metric"] for each in trend["results"]}
     earlier = ask.call("compare_periods", metrics="total_h", change_date="-45d", days=45)
     assert "only Oura's days are tested" in notes(earlier)
+
+
+@pytest.mark.parametrize(
+    ("last_drink_ago", "device", "nights", "lost_h"), [(3, "Apple Health", 40, 0.5), (38, "Oura", 60, 1)]
+)
+def test_an_effect_is_of_the_current_device_unless_it_saw_too_little_of_the_cause(
+    ring, assistant, tmp_path, last_drink_ago, device, nights, lost_h
+):
+    alex, made, chance = ring(), Export(datetime.now(UTC)), random.Random(1)
+    after_drinks = range(last_drink_ago, 100, 5)
+    for ago in after_drinks:
+        alex.add("enhanced_tag", records.enhanced_tag(alex.at(ago + 1, 21), "tag_generic_alcohol"))
+    for ago in range(40, 100):
+        alex.add_night(ago, hours=8 - (ago in after_drinks) + chance.uniform(-0.1, 0.1))
+    athlete = alex.sync().athlete
+    hours = [6 - (ago in after_drinks) / 2 + chance.uniform(-0.1, 0.1) for ago in range(40)]
+    elements = [made.sleep("AsleepUnspecified", at(athlete, ago, 0), 3600 * h, WATCH) for ago, h in enumerate(hours)]
+    import_file(athlete, made.write(tmp_path / "a.zip", elements))
+
+    answer = assistant(athlete).call("analyze_effect", cause="alcohol", metrics="total_h", days_back=100)
+
+    (result,) = answer["results"]
+    assert f"only {device}'s days are tested" in notes(answer)
+    assert (result["verdict"], result["n"]) == ("decrease", nights)
+    assert result["estimate"] == pytest.approx(-lost_h, abs=0.1)

@@ -132,3 +132,5 @@ def test_a_lapsed_key_is_called_that_wherever_a_person_reads_it(watch, cli, assi
         client.get("/admin/wearables/connection/").text,
     ):
         assert ("needs a new key" in text.lower(), "reconnect" in text.lower()) == (True, False)
+    after_sync_now = client.get(client.post(f"/athletes/{alex.athlete.pk}/sync/").headers["location"]).text
+    assert ("needs a new key before it can sync" in after_sync_now, "Syncing now" in after_sync_now) == (True, False)
