@@ -282,6 +282,12 @@ def clock():
         yield traveller
 
 
+@pytest.fixture
+def fixed_day(clock):
+    """A seed alone does not fix a statistical test: its models have terms for the days of the week."""
+    clock.move_to(datetime(2026, 5, 20, 12, tzinfo=UTC))
+
+
 @pytest.fixture(scope="session")
 def chromium():
     with Chromium(program("chromium-headless-shell", "chromium", "chromium-browser")) as running:

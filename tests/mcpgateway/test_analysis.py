@@ -7,7 +7,7 @@ import pytest
 from tests.support.mcp import notes, rows
 from wearables.simulator.oura import records
 
-pytestmark = pytest.mark.usefixtures("direct")
+pytestmark = pytest.mark.usefixtures("direct", "fixed_day")
 
 
 def verdict(answer):
