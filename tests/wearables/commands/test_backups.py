@@ -198,21 +198,22 @@ def test_nothing_of_an_erased_athlete_stays_in_the_database_files(ring, training
     gone, staying = ring("vanishing-name"), ring("bea")
     rides = training(gone)
     for days_ago in range(40):
-        gone.add_night(days_ago, average_breath=13.5791357)
+        gone.add_night(days_ago, average_breath=13.579)
         staying.add_night(days_ago, average_breath=16.802)
         rides.add_activity(days_ago, name="vanishing-ride")
     gone.sync(), staying.sync(), rides.sync()
     assistant(gone).call("get_sleep")
-    # With fewer decimals, the figure could be a timestamp's seconds.
-    marks, before = (b"vanishing-name", b"13.5791357", b"vanishing-ride"), snapshot(staying.connection)
-    assert all(mark in database_bytes() for mark in marks)
+    # After a minute and its colon, the figure is a timestamp's seconds.
+    marks, before = (b"vanishing-name", rb"(?<!\d:)13\.579", b"vanishing-ride"), snapshot(staying.connection)
+    assert all(re.search(mark, database_bytes()) for mark in marks)
     left_by_a_kill = Path(cli.env["DATA_DIR"]) / "backup.partial"
     left_by_a_kill.mkdir()
 
     cli("athlete", "remove", "vanishing-name", "--yes")
 
     assert not left_by_a_kill.exists()
-    assert [mark for mark in (*marks, b"16.802") if mark in database_bytes()] == [b"16.802"]
+    assert [mark for mark in marks if re.search(mark, database_bytes())] == []
+    assert b"16.802" in database_bytes()
     assert (Athlete.objects.count(), snapshot(staying.connection)) == (1, before)
 
 

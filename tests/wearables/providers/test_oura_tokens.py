@@ -111,7 +111,10 @@ def test_a_failed_refresh_is_not_repeated_at_once(ring, simulator):
 def test_credentials_are_encrypted_and_a_lost_key_loses_no_history(ring, settings, tmp_path):
     alex = ring()
     alex.add_night(0)
-    assert not re.search("sim-(access|refresh)-", alex.sync().connection.credentials)
+    sealed = alex.sync().connection.credentials
+    tokens = re.findall(r"sim-[\w-]+", str(crypto.unseal(sealed)))
+    assert [token in sealed for token in tokens] == [False, False]
+    assert not re.search("sim-(access|refresh)-", sealed)
 
     settings.DATA_DIR = tmp_path
 
