@@ -283,9 +283,9 @@ def clock():
 
 
 @pytest.fixture
-def fixed_day(clock):
-    """A seed alone does not fix a statistical test: its models have terms for the days of the week."""
-    clock.move_to(datetime(2026, 5, 20, 12, tzinfo=UTC))
+def a_wednesday(clock):
+    """Weeks depend on the weekday, and so do statistical verdicts, whatever their seed."""
+    clock.move_to(datetime(2026, 7, 29, 12, tzinfo=UTC))
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from wearables.people.athletes import add_athlete
 from wearables.simulator.apple_health.export import WATCH, Export, Writer
 from wearables.simulator.oura import records
 
-pytestmark = pytest.mark.usefixtures("direct", "fixed_day")
+pytestmark = pytest.mark.usefixtures("direct", "a_wednesday")
 RING_APP = Writer("Oura")
 
 

@@ -7,7 +7,7 @@ import pytest
 from tests.support.mcp import notes, rows
 from wearables.simulator.oura import records
 
-pytestmark = pytest.mark.usefixtures("direct", "fixed_day")
+pytestmark = pytest.mark.usefixtures("direct", "a_wednesday")
 
 
 def verdict(answer):

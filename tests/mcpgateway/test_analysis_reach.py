@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.mcp import notes
 
-pytestmark = pytest.mark.usefixtures("direct", "fixed_day")
+pytestmark = pytest.mark.usefixtures("direct", "a_wednesday")
 
 DAYS, STEP_DAYS_AGO, STEP_H = 200, 35, 0.8
 

@@ -1,17 +1,12 @@
 import re
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import timedelta, timezone
 
 import pytest
 
 from tests.support.mcp import column, notes, rows
 from wearables.simulator.oura import records
 
-pytestmark = pytest.mark.usefixtures("direct")
-
-
-@pytest.fixture(autouse=True)
-def a_wednesday(clock):
-    clock.move_to(datetime(2026, 7, 29, 12, tzinfo=UTC))
+pytestmark = pytest.mark.usefixtures("direct", "a_wednesday")
 
 
 def names(result):

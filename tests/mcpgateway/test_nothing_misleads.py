@@ -7,15 +7,10 @@ import pytest
 from tests.support.mcp import column, notes, rows
 from wearables.simulator.oura import records
 
-pytestmark = pytest.mark.usefixtures("direct")
+pytestmark = pytest.mark.usefixtures("direct", "a_wednesday")
 
 # By weekday, from Monday.
 ROUTINE = (0, 90, 40, 20, 0, 150, 60)
-
-
-@pytest.fixture(autouse=True)
-def a_wednesday(clock):
-    clock.move_to(datetime(2026, 7, 29, 12, tzinfo=UTC))
 
 
 def follow_routine(person, days, gain_a_week=0):

@@ -1,5 +1,3 @@
-from datetime import UTC, datetime
-
 import pytest
 
 from tests.support.mcp import column, notes, rows
@@ -10,8 +8,7 @@ pytestmark = pytest.mark.usefixtures("direct")
 
 
 @pytest.fixture
-def alex(ring, clock):
-    clock.move_to(datetime(2026, 7, 29, 12, tzinfo=UTC))  # a Wednesday
+def alex(ring, a_wednesday):
     return ring(zone="Europe/Berlin")
 
 
