@@ -14,6 +14,8 @@ from wearables.providers.oura.oauth import Attempt
 
 # An authorization code lasts ten minutes.
 WAIT_S = 600
+ANSWERED = b"Oura has answered. The terminal shows the result; you can close this tab."
+NOT_AWAITED = b"This is not the answer that wearables-mcp is waiting for. Use its latest link."
 
 
 class CallbackListener:
@@ -43,34 +45,35 @@ class CallbackListener:
         except queue.Empty:
             raise UserError("Oura did not call back within ten minutes: run the command again.") from None
 
-    def _offer(self, url: str) -> bool:
+    def _callback_in(self, url: str) -> dict[str, str] | None:
         query = dict(parse_qsl(url.partition("?")[2].partition("#")[0]))
-        matches = secrets.compare_digest(query.get("state", "").encode(), self._state.encode())
-        if matches:
-            self._callbacks.put(query)
-        return matches
+        return query if secrets.compare_digest(query.get("state", "").encode(), self._state.encode()) else None
 
     def _read_pasted(self) -> None:
         # A daemon thread that is blocked in sys.stdin would crash the interpreter at exit.
         with suppress(OSError):
             while pasted := os.read(0, 65_536).decode(errors="replace"):
-                if pasted.strip() and not self._offer(pasted.strip()):
+                if callback := self._callback_in(pasted.strip()):
+                    self._callbacks.put(callback)
+                elif pasted.strip():
                     os.write(2, b"That is not the address Oura sent you to. Paste all of it.\n")
 
     def _listen(self, port: int) -> ThreadingHTTPServer:
-        offer = self._offer
+        callback_in, callbacks = self._callback_in, self._callbacks
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
-                matches = offer(self.path)
-                self.send_response(200 if matches else 400)
-                self.send_header("Content-Type", "text/plain; charset=utf-8")
-                self.end_headers()
-                self.wfile.write(
-                    b"Oura has answered. The terminal shows the result; you can close this tab."
-                    if matches
-                    else b"This is not the answer that wearables-mcp is waiting for. Use its latest link."
-                )
+                callback = callback_in(self.path)
+                page = ANSWERED if callback else NOT_AWAITED
+                with suppress(ConnectionError):
+                    self.send_response(200 if callback else 400)
+                    self.send_header("Content-Type", "text/plain; charset=utf-8")
+                    self.send_header("Content-Length", str(len(page)))
+                    self.end_headers()
+                    self.wfile.write(page)
+                # Last, because the command may then end at once, and this thread with it.
+                if callback:
+                    callbacks.put(callback)
 
             def log_message(self, format: str, *args: Any) -> None:
                 """The request line holds the authorization code."""
