@@ -75,7 +75,9 @@ def serve(address, get_ready):
     import gc
     import select
 
-    listener = socket.create_server(address, family=socket.AF_UNIX, backlog=64)
+    # Callers wait for the file, which a socket makes before it listens.
+    listener = socket.create_server(f"{address}.new", family=socket.AF_UNIX, backlog=64)
+    os.rename(f"{address}.new", address)  # noqa: PTH104
     before = dict(os.environ)
     gc.disable()
     get_ready()
