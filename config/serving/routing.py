@@ -48,12 +48,15 @@ def _in_turn(pages: Any) -> ASGIApp:
     return application
 
 
-def _forms_to_the_end(pages: ASGIApp) -> ASGIApp:
-    """A second click closes the first one's connection. Django would then lose the reply, though the work is done."""
+def _outlasting_hang_ups(pages: ASGIApp) -> ASGIApp:
+    """Django cancels a request whose connection closes, as on a second click.
+
+    A form would then lose its reply, though the work is done, and a static file that is being opened would stay open.
+    """
     under_way: set[asyncio.Future[None]] = set()
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["method"] != "POST":
+        if scope["method"] != "POST" and not scope["path"].startswith(settings.STATIC_URL):
             return await pages(scope, receive, send)
         has_body = False
 
@@ -97,7 +100,7 @@ def build_application(pages: Any) -> ASGIApp:
         (r"^(?P<key>[^/]+)/messages/?$", http.sse_message),
         # A busy server is not an unhealthy one, so this waits for no other page.
         (r"^(?=healthz$)", _in_turn(pages)),
-        (r"", _forms_to_the_end(_in_turn(pages))),
+        (r"", _outlasting_hang_ups(_in_turn(pages))),
     ]
     router = ProtocolTypeRouter(
         {
