@@ -1,6 +1,10 @@
+import socket
+import struct
+from urllib.parse import urlsplit
+
 import pytest
 
-from tests.support.commands import free_port
+from tests.support.commands import free_port, wait_until
 from tests.support.http import web
 from tests.support.mcp import notes
 from tests.support.people import consent
@@ -14,8 +18,9 @@ from wearables.storage import crypto
 
 @pytest.fixture
 def start(cli):
-    def start(name, account, choice="--share"):
-        running = cli.start("connect", "oura", name, choice, OURA_REDIRECT_URI=f"http://127.0.0.1:{free_port()}/cb")
+    def start(name, account, choice="--share", **env):
+        env["OURA_REDIRECT_URI"] = f"http://127.0.0.1:{free_port()}/cb"
+        running = cli.start("connect", "oura", name, choice, **env)
         running.callback = consent(running.expect(r"http\S+/oauth/authorize\S+\n")[0].strip(), account)
         assert running.callback.startswith("http://localhost:")
         return running
@@ -52,6 +57,33 @@ def test_the_final_address_can_be_pasted(sam, start):
 
     assert running.finish() == 0
     assert Connection.objects.get().shared
+
+
+def test_a_browser_that_stays_open_does_not_hold_up_the_command(sam, start, tmp_path):
+    browser, window = tmp_path / "browser", tmp_path / "browser.window"
+    browser.write_text('#!/bin/sh\ntouch "$0.window"\nwhile [ -e "$0.window" ]; do sleep 0.1; done\n')
+    browser.chmod(0o700)
+    running = start("sam", "sam", BROWSER=str(browser))
+    wait_until(window.exists)
+
+    try:
+        web.get(running.callback)
+        assert running.finish() == 0
+    finally:
+        window.unlink()
+    assert Connection.objects.get().account_id == "ring-sam"
+
+
+def test_a_connection_that_the_browser_drops_unused_leaves_no_traceback(sam, start):
+    running = start("sam", "sam")
+    with socket.create_connection(("127.0.0.1", urlsplit(running.callback).port)) as unused:
+        # Closing then resets it.
+        unused.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+
+    web.get(running.callback)
+
+    assert running.finish() == 0
+    assert "Traceback" not in running.output
 
 
 def test_sharing_has_no_default_and_an_app_is_needed(sam, cli):

@@ -62,18 +62,23 @@ class CallbackListener:
         callback_in, callbacks = self._callback_in, self._callbacks
 
         class Handler(BaseHTTPRequestHandler):
+            def handle(self) -> None:
+                with suppress(ConnectionError):
+                    super().handle()
+
             def do_GET(self) -> None:
                 callback = callback_in(self.path)
                 page = ANSWERED if callback else NOT_AWAITED
-                with suppress(ConnectionError):
+                try:
                     self.send_response(200 if callback else 400)
                     self.send_header("Content-Type", "text/plain; charset=utf-8")
                     self.send_header("Content-Length", str(len(page)))
                     self.end_headers()
                     self.wfile.write(page)
-                # Last, because the command may then end at once, and this thread with it.
-                if callback:
-                    callbacks.put(callback)
+                finally:
+                    # Last, because the command may then end at once, and this thread with it.
+                    if callback:
+                        callbacks.put(callback)
 
             def log_message(self, format: str, *args: Any) -> None:
                 """The request line holds the authorization code."""

@@ -1,5 +1,6 @@
 import os
 import sys
+import threading
 import webbrowser
 
 from django.conf import settings
@@ -42,7 +43,8 @@ class Command(BaseCommand):
             self.say(f"Open this address, signed in to Oura as {athlete}:\n\n{attempt.url}\n")
             self.say("Waiting for Oura. If the browser is on another machine, paste the address it ends on here.")
             if has_browser():
-                webbrowser.open(attempt.url)
+                # With some browsers, this returns only once they are closed.
+                threading.Thread(target=webbrowser.open, args=(attempt.url,), daemon=True).start()
             account.connect(athlete, attempt, listener.wait(), shared=share)
         outcome = f"{'not shared' if account.OURA in athlete.withheld else 'shared'} with assistants"
         self.say(f"Connected {athlete}'s ring, {outcome}. {AFTER_CONNECTING}")
