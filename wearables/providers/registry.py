@@ -6,7 +6,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from django.utils.module_loading import import_string
-from django.utils.text import capfirst
 
 from wearables.basics import lazy
 
@@ -47,5 +46,5 @@ def choices() -> list[tuple[str, str]]:
 
 
 def preferences() -> list[tuple[str, str]]:
-    of_nights = [(name, capfirst(each.in_prose)) for name, each in providers().items() if each.in_role("nights")]
+    of_nights = [(name, each.label) for name, each in providers().items() if each.in_role("nights")]
     return [("", "Automatic"), *of_nights]

@@ -86,7 +86,7 @@ def test_without_javascript_the_athletes_page_works(server, ring, coach, browser
     follow(page, "30 days")
     assert f"No night on {alex.day(2)}, {alex.day()}." in page.content()
     page.get_by_label("Sleep need").fill("8.5")
-    page.get_by_label("Preferred source").select_option("oura")
+    page.get_by_label("Preferred source").select_option(label="Oura")
     press(page, "Save")
     press(page, "Sync now")
 
