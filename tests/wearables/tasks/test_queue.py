@@ -80,9 +80,10 @@ def test_an_import_shows_its_progress_outlives_its_tab_and_can_be_cancelled(
         page.goto("/")
         assert page.locator("[data-task] progress").is_visible()
     page.get_by_text("Stored 2 new").wait_for()
+    # While the import clears up, SQLite is locked, and the page would not wait to note that it was seen.
+    settle()
     follow(page, "Import of sleepmodel.csv for alex")
     await_outcome(page)
-    settle()
     assert (hours(), kept_uploads()) == ([5, 5, 8], [])
     assert "sleepmodel" not in visitor.get("/").text
 
